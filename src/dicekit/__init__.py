@@ -1,0 +1,105 @@
+"""Dice games in typed, pure Python.
+
+>>> game = Game(FiveDice(), ["Ann"])
+>>> _ = game.play(Roll(), faces="12334")
+>>> game.preview()["small_straight"]
+30
+"""
+
+from dicekit.core.dice import Dice, DiceLike
+from dicekit.core.errors import BadSave, DicekitError, IllegalMove, InvalidInput
+from dicekit.core.events import (
+    Banked,
+    BonusEarned,
+    Event,
+    Farkled,
+    FinalRound,
+    GameOver,
+    HotDice,
+    Left,
+    Rolled,
+    Scored,
+)
+from dicekit.core.hold import Hold
+from dicekit.core.moves import Bank, Move, Roll, Score, Strike
+from dicekit.core.options import option
+from dicekit.core.parts import Bonus, Category, ExtraBonus, Joker, upper_boxes
+from dicekit.core.patterns import (
+    doubled,
+    fixed,
+    has_alike,
+    has_faces,
+    has_straight,
+    is_full_house,
+    sum_of_alike,
+    sum_of_all,
+    sum_of_face,
+)
+from dicekit.core.ruleset import RuleSet
+from dicekit.core.scorecard import BonusStatus, Entry, Scorecard
+from dicekit.core.scorecard_rules import ScorecardRules, ScorecardState
+from dicekit.core.state import State, per_turn
+from dicekit.games.farkle import Farkle
+from dicekit.games.farkle_scoring import Combination
+from dicekit.games.farkle_state import FarkleState
+from dicekit.games.five_dice import FiveDice
+from dicekit.games.gdice import GDice
+from dicekit.play.game import Game
+from dicekit.play.history import Step
+
+__version__ = "1.0.0"
+
+__all__ = [
+    "BadSave",
+    "Bank",
+    "Banked",
+    "Bonus",
+    "BonusEarned",
+    "BonusStatus",
+    "Category",
+    "Combination",
+    "Dice",
+    "DiceLike",
+    "DicekitError",
+    "Entry",
+    "Event",
+    "ExtraBonus",
+    "Farkle",
+    "FarkleState",
+    "Farkled",
+    "FinalRound",
+    "FiveDice",
+    "GDice",
+    "Game",
+    "GameOver",
+    "Hold",
+    "HotDice",
+    "IllegalMove",
+    "InvalidInput",
+    "Joker",
+    "Left",
+    "Move",
+    "Roll",
+    "Rolled",
+    "RuleSet",
+    "Score",
+    "Scorecard",
+    "ScorecardRules",
+    "ScorecardState",
+    "Scored",
+    "State",
+    "Step",
+    "Strike",
+    "doubled",
+    "fixed",
+    "has_alike",
+    "has_faces",
+    "has_straight",
+    "is_full_house",
+    "option",
+    "per_turn",
+    "sum_of_alike",
+    "sum_of_all",
+    "sum_of_face",
+    "upper_boxes",
+]

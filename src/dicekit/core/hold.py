@@ -1,0 +1,125 @@
+"""Which dice stay on the table."""
+
+from __future__ import annotations
+
+import functools
+import itertools
+from collections.abc import Collection, Iterable, Iterator
+
+import attrs
+
+from dicekit.core.dice import Dice, DiceLike
+from dicekit.core.errors import InvalidInput
+from dicekit.core.inputs import items_of, whole_number
+from dicekit.core.limits import MAX_DICE, MAX_SIDES
+from dicekit.core.wording import counted, shown
+
+__all__ = ["Hold", "as_hold", "every_hold", "missing_die"]
+
+
+def _place(position: object) -> int:
+    return whole_number(position, "a die's place", 0, MAX_DICE - 1, "bad_hold")
+
+
+def _places(positions: Iterable[int]) -> tuple[int, ...]:
+    given = items_of(positions, MAX_DICE)
+    if given is None or isinstance(positions, Dice):
+        raise InvalidInput(
+            f"a hold takes places counted from 0, such as [0, 3], not {shown(positions)}. "
+            "To hold dice by their faces, use Hold.of(dice, faces).",
+            "bad_hold",
+        )
+    if len(given) > MAX_DICE:
+        raise InvalidInput(f"a hold can name {MAX_DICE} dice at most.", "bad_hold")
+    return tuple(sorted({_place(position) for position in given}))
+
+
+@attrs.frozen(repr=False)
+class Hold(Collection[int]):
+    """A set of places on the table, counted from 0.
+
+    >>> Hold([3, 0]).toggle(4)
+    Hold([0, 3, 4])
+    """
+
+    positions: tuple[int, ...] = attrs.field(default=(), converter=_places)
+
+    @classmethod
+    def of(cls, dice: DiceLike, faces: DiceLike) -> Hold:
+        """Hold the leftmost dice that show these faces.
+
+        >>> Hold.of("51556", "55")
+        Hold([0, 2])
+        """
+        table = _any_dice(dice)
+        wanted = Dice(faces, table.sides)
+        missing = wanted.counts
+        places = []
+        for place, face in enumerate(table):
+            if missing[face]:
+                missing[face] -= 1
+                places.append(place)
+        if len(places) < len(wanted):
+            face = missing.most_common(1)[0][0]
+            raise InvalidInput(
+                f"cannot hold {wanted}: {table} has {counted(table.count(face))} showing {face}.",
+                "no_such_die",
+            )
+        return cls(places)
+
+    def toggle(self, position: int) -> Hold:
+        """Return this hold with one place added, or taken out if it was held."""
+        return Hold(set(self.positions) ^ {_place(position)})
+
+    def pick(self, dice: DiceLike) -> Dice:
+        """Return the held dice, left to right.
+
+        >>> Hold([0, 4]).pick("52346")
+        Dice([5, 6])
+        """
+        table = _any_dice(dice)
+        return Dice([table[place] for place in self.positions], table.sides)
+
+    def __contains__(self, position: object) -> bool:
+        return position in self.positions
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self.positions)
+
+    def __len__(self) -> int:
+        return len(self.positions)
+
+    def __repr__(self) -> str:
+        return f"Hold({list(self.positions)})" if self.positions else "Hold()"
+
+
+def _any_dice(dice: DiceLike) -> Dice:
+    """Read dice whose sides nobody has said; in text, each digit is a die."""
+    if isinstance(dice, Dice):
+        return dice
+    faces = Dice(dice, 9 if isinstance(dice, str) else MAX_SIDES).faces
+    return Dice(faces, max((6, *faces)))
+
+
+def as_hold(hold: Iterable[int]) -> Hold:
+    """Return a hold, or a collection of places, as a `Hold`."""
+    return hold if type(hold) is Hold else Hold(hold)
+
+
+@functools.cache
+def every_hold(dice_count: int) -> tuple[Hold, ...]:
+    """Return all holds of so many dice, from none to all."""
+    return tuple(
+        Hold(places)
+        for size in range(dice_count + 1)
+        for places in itertools.combinations(range(dice_count), size)
+    )
+
+
+def missing_die(hold: Hold, dice_count: int) -> InvalidInput:
+    """Explain a hold that reaches past the dice."""
+    return InvalidInput(
+        f"there is no die at place {hold.positions[-1]}: the places here are 0 to "
+        f"{dice_count - 1}. To hold dice by their faces, use Hold.of(dice, faces).",
+        "no_such_die",
+    )

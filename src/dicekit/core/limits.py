@@ -1,0 +1,23 @@
+"""The sizes past which input is refused."""
+
+__all__ = [
+    "MAX_DICE",
+    "MAX_LISTED_ROLLS",
+    "MAX_NAME",
+    "MAX_OPTION",
+    "MAX_PLAYERS",
+    "MAX_SAVE_BYTES",
+    "MAX_SCORECARD_DICE",
+    "MAX_SIDES",
+    "MAX_TEXT",
+]
+
+MAX_PLAYERS = 64
+MAX_NAME = 100
+MAX_DICE = 100
+MAX_SIDES = 1000
+MAX_SCORECARD_DICE = 10
+MAX_OPTION = 10**9
+MAX_SAVE_BYTES = 16_000_000
+MAX_TEXT = 1000  # characters in a seed, a typed move or typed dice
+MAX_LISTED_ROLLS = 200_000  # different rolls that are gone through one by one

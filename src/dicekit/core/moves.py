@@ -1,0 +1,76 @@
+"""What a player can do."""
+
+import re
+
+import attrs
+
+from dicekit.core.hold import Hold, as_hold
+from dicekit.core.inputs import box_name
+
+__all__ = ["Bank", "Move", "Roll", "Score", "Strike", "kind_of"]
+
+_WORD_START = re.compile("(?<=[a-z0-9])(?=[A-Z])")
+
+
+def kind_of(value: object, separator: str = "_") -> str:
+    """Return the words of a value's class name: a `HotDice` is `Hot_Dice`."""
+    return _WORD_START.sub(separator, type(value).__name__)
+
+
+@attrs.frozen
+class Move:
+    """The base of every move. Subclass it for a move of your own.
+
+    Its text, which saved games hold and players may type, is its class name and its fields.
+
+    >>> @attrs.frozen
+    ... class DoubleDown(Move):
+    ...     stake: int
+    >>> print(DoubleDown(20))
+    double down 20
+    """
+
+    def __str__(self) -> str:
+        words = [kind_of(self, " ").lower()]
+        for value in attrs.astuple(self, recurse=False):
+            if not isinstance(value, Hold):
+                words.append(str(value))
+            elif value:
+                words += ["holding", *map(str, value)]
+        return " ".join(words)
+
+
+@attrs.frozen
+class Roll(Move):
+    """Throw the dice, all but those held. In Farkle the held dice are set aside.
+
+    >>> print(Roll([0, 3]))
+    roll holding 0 3
+    """
+
+    hold: Hold = attrs.field(default=Hold(), converter=as_hold)
+
+
+@attrs.frozen
+class Score(Move):
+    """Fill a box with the dice on the table. Case, spaces and hyphens do not matter.
+
+    >>> Score("Full House")
+    Score(category='full_house')
+    """
+
+    category: str = attrs.field(converter=box_name)
+
+
+@attrs.frozen
+class Strike(Move):
+    """Fill a box with 0, whatever the dice would make there."""
+
+    category: str = attrs.field(converter=box_name)
+
+
+@attrs.frozen
+class Bank(Move):
+    """End the turn and take its points. In Farkle the held dice are set aside first."""
+
+    hold: Hold = attrs.field(default=Hold(), converter=as_hold)

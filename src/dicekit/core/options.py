@@ -1,0 +1,72 @@
+"""A rule set's options: checked, JSON-valued attrs fields."""
+
+from collections.abc import Iterable
+from typing import Any, TypeVar
+
+import attrs
+
+from dicekit.core.errors import InvalidInput
+from dicekit.core.inputs import as_int, whole_number
+from dicekit.core.limits import MAX_OPTION
+from dicekit.core.wording import shown, suggestion
+
+__all__ = ["check_savable", "option"]
+
+_T = TypeVar("_T")
+
+
+def option(
+    default: _T, *, at_least: int = 0, at_most: int = MAX_OPTION, choices: Iterable[str] = ()
+) -> _T:
+    """Declare an option of a rule set, and refuse wrong values for it with `InvalidInput`.
+
+    A value must be of the default's kind: a bool, a whole number from `at_least` to `at_most`,
+    or a text, which must be one of the `choices` if there are any.
+
+    >>> from dicekit import FiveDice
+    >>> @attrs.frozen(kw_only=True)
+    ... class Long(FiveDice):
+    ...     name = "long"
+    ...     rolls: int = option(4, at_least=1, at_most=9)
+    >>> Long(rolls=0)
+    Traceback (most recent call last):
+    dicekit.core.errors.InvalidInput: rolls must be a whole number from 1 to 9, not 0.
+    """
+    allowed = tuple(choices)
+
+    def check(_rules: object, field: "attrs.Attribute[Any]", value: object) -> None:
+        if type(default) is int:
+            whole_number(value, field.alias or field.name, at_least, at_most, "bad_option")
+        elif allowed and not (isinstance(value, str) and value in allowed):
+            raise InvalidInput(
+                f"{field.alias} cannot be {shown(value)}. {suggestion(value, allowed)}",
+                "bad_option",
+            )
+        elif not isinstance(value, type(default)):
+            kind = "True or False" if isinstance(default, bool) else f"like {default!r}"
+            raise InvalidInput(f"{field.alias} must be {kind}, not {shown(value)}.", "bad_option")
+
+    return attrs.field(default=default, converter=_plain, validator=check, kw_only=True)
+
+
+def _plain(value: Any) -> Any:
+    number = as_int(value)
+    return value if number is None else number
+
+
+def check_savable(name: str, value: object) -> None:
+    """Refuse an option's value that cannot be hashed, or would not come back from JSON."""
+    if isinstance(value, tuple):
+        for item in value:
+            check_savable(name, item)
+    elif isinstance(value, int | float):
+        if not abs(value) <= MAX_OPTION:
+            raise InvalidInput(
+                f"{name} is {shown(value)}, past the limit of {MAX_OPTION:,}.", "bad_option"
+            )
+    elif not (value is None or isinstance(value, str)):
+        raise InvalidInput(
+            f"{name} is {shown(value)}, but an option must be a number, a text, a bool, None "
+            "or a tuple of those, so that a saved game can hold it.",
+            "bad_option",
+        )

@@ -1,0 +1,239 @@
+"""The base of every game's rules."""
+
+from __future__ import annotations
+
+import abc
+import functools
+from collections.abc import Sequence
+from typing import Any, ClassVar, Generic, TypeVar, final
+
+import attrs
+
+from dicekit.core.dice import Dice, DiceLike, exact_dice
+from dicekit.core.errors import IllegalMove, InvalidInput
+from dicekit.core.events import Event, GameOver, Left
+from dicekit.core.inputs import printable_name, whole_number
+from dicekit.core.limits import MAX_PLAYERS, MAX_SIDES
+from dicekit.core.moves import Move, kind_of
+from dicekit.core.notation import examples_of, parse_move
+from dicekit.core.options import check_savable
+from dicekit.core.sheet import ByBox, Sheet
+from dicekit.core.state import State
+from dicekit.core.views import plain_data
+from dicekit.core.wording import shown
+
+__all__ = ["RuleSet", "StateT", "game_over"]
+
+StateT = TypeVar("StateT", bound=State)
+
+
+@attrs.frozen(slots=False, repr=False, auto_attribs=False)
+class RuleSet(abc.ABC, Generic[StateT]):
+    """The rules of a game: a frozen value that never rolls dice itself.
+
+    A new game gives a `name` and writes `start`, `moves`, `throws` and `apply`. Seeded and real
+    dice, saves, undo and views then come from `Game`. Its options are its attrs fields: decorate
+    the class with `@attrs.frozen(kw_only=True)` and declare each with `option`.
+
+    Attributes:
+        name: What saved games call these rules. Each class must have its own.
+        sides: The sides of each die.
+        min_players: The fewest who can play.
+        max_players: The most who can play.
+    """
+
+    name: ClassVar[str]
+    sides = 6
+    min_players = 1
+    max_players = MAX_PLAYERS
+
+    @abc.abstractmethod
+    def start(self, players: tuple[str, ...]) -> StateT:
+        """Return the opening position, usually `YourState.new(self, players)`."""
+
+    @abc.abstractmethod
+    def moves(self, state: StateT) -> Sequence[Move]:
+        """List every legal move, in a fixed order. A game that is not over must have one."""
+
+    @abc.abstractmethod
+    def throws(self, state: StateT, move: Move) -> Sequence[int]:
+        """Return the places of the dice that a legal move throws, such as `range(5)` or `()`."""
+
+    @abc.abstractmethod
+    def apply(self, state: StateT, move: Move, thrown: Dice) -> tuple[StateT, Sequence[Event]]:
+        """Return the position after a legal move that threw `thrown`, and what happened.
+
+        The library counts the throw and adds the `GameOver` event.
+        """
+
+    def check(self, state: StateT, move: Move) -> None:
+        """Raise `IllegalMove` unless `move` is one of `moves`. Override it to explain more."""
+        legal = self.moves(state)
+        if move not in legal:
+            raise IllegalMove(
+                f"{shown(str(move))} cannot be played now. Try {examples_of(legal, state.dice)}.",
+                "wrong_move",
+            )
+
+    def end_turn(self, state: StateT) -> StateT:
+        """Pass the turn. Override it to finish a game that ends between turns.
+
+        It also ends the turn of a player who leaves in the middle of it.
+        """
+        return state.pass_turn()
+
+    def leave(self, state: StateT, player: str) -> tuple[StateT, Sequence[Event]]:
+        """Take a player out: the others go on in their order, and the last of several wins."""
+        state = state.replace(left=(*state.left, player))
+        if len(state.playing) < 2:
+            state = state.finish(state.playing)
+        elif state.player == player:
+            state = self.end_turn(state)
+        return state, (Left(player),)
+
+    def preview(self, state: StateT) -> dict[str, int]:
+        """Return what each box would score now; by default, nothing."""
+        return ByBox()
+
+    def view(self, state: StateT) -> dict[str, Any]:
+        """Return what a client may see of a position, ready for JSON: by default, every field."""
+        view: dict[str, Any] = plain_data(state)
+        view["cards"] = dict(zip(state.players, view["cards"], strict=True))
+        return view
+
+    def parse_move(self, text: str, state: StateT | None = None) -> Move:
+        """Read a move: the inverse of `str(move)`.
+
+        With the `state`, it also reads faces (`keep 1 5`) and the game's own kinds of move.
+
+        >>> from dicekit import FiveDice
+        >>> FiveDice().parse_move("roll holding 0 3")
+        Roll(hold=Hold([0, 3]))
+        """
+        if state is None:
+            return parse_move(text, (), None)
+        return parse_move(text, () if state.over else self.moves(state), state.dice)
+
+    @final
+    def step(
+        self, state: StateT, move: Move, faces: DiceLike = ()
+    ) -> tuple[StateT, tuple[Event, ...]]:
+        """Check a move and play it with the faces that it throws, without a `Game`: for search.
+
+        >>> from dicekit import FiveDice, Roll
+        >>> rules = FiveDice()
+        >>> state, events = rules.step(rules.start(("Ann",)), Roll(), "44426")
+        >>> events
+        (Rolled(player='Ann', dice=Dice([4, 4, 4, 2, 6])),)
+        """
+        return self._advance(state, move, self._real_dice(faces, self._admit(state, move)))
+
+    @property
+    def title(self) -> str:
+        """The game's name for people, made from the name of its class."""
+        return kind_of(self, " ")
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """Every option with its value, as keywords that make the same rules again."""
+        return {f.alias: getattr(self, f.name) for f in attrs.fields(type(self)) if f.init}
+
+    def _admit(self, state: StateT, move: Move) -> Sequence[int]:
+        """Refuse all but a legal move, and return the places that it throws."""
+        if not isinstance(move, Move):
+            raise _not_a_move(move)
+        if state.over:
+            raise game_over()
+        self.check(state, move)
+        return self.throws(state, move)
+
+    def _real_dice(self, faces: DiceLike, places: Sequence[int]) -> Dice:
+        return exact_dice(faces, len(places), self.sides, "this move throws")
+
+    def _advance(self, state: StateT, move: Move, thrown: Dice) -> tuple[StateT, tuple[Event, ...]]:
+        """Apply an admitted move, and keep the books that no rule set should have to."""
+        after, events = self.apply(state, move, thrown)
+        if after.over:
+            return after, self._closed(after, events)
+        # Seeded dice are drawn by this count: left as it was, they would come again.
+        uncounted = after.throw == state.throw and after.turn == state.turn
+        if uncounted and after.seat == state.seat and thrown.faces:
+            after = after.replace(throw=state.throw + 1)
+        return after, tuple(events)
+
+    def _closed(self, state: StateT, events: Sequence[Event]) -> tuple[Event, ...]:
+        """Return the events, ending in `GameOver` if the game is over."""
+        if state.over and not any(isinstance(event, GameOver) for event in events):
+            return (*events, GameOver(state.winners))
+        return tuple(events)
+
+    @functools.cached_property
+    def _sheet(self) -> Sheet:
+        """The scoring tables, which equal rules share. The first use checks the definition."""
+        self._check_definition()
+        return _shared_sheet(self)
+
+    def _build_sheet(self) -> Sheet:
+        return Sheet(self.title, sides=self.sides)
+
+    def _check_definition(self) -> None:
+        kind = type(self)
+        name = vars(kind).get("name")
+        if not isinstance(name, str) or any(name == vars(b).get("name") for b in kind.__mro__[1:]):
+            raise InvalidInput(
+                f"{kind.__name__} needs a name of its own, by which its saved games are known. "
+                f'Add a line to the class, without an annotation: name = "{kind_of(self).lower()}"',
+                "bad_rules",
+            )
+        if hasattr(kind, "__dataclass_fields__") or any(map(_is_loose_field, vars(kind).values())):
+            raise InvalidInput(
+                f"decorate {kind.__name__} with @attrs.frozen(kw_only=True), so that its options "
+                "are compared and saved.",
+                "bad_rules",
+            )
+        printable_name(name, "a rule set's name", "bad_rules")
+        whole_number(self.sides, f"{self.title}'s sides", 1, MAX_SIDES, "bad_rules")
+        for option, value in self.options.items():
+            check_savable(option, value)
+
+    def _overridden(self, base: type) -> list[str]:
+        """Name the methods of play in which these rules differ from `base`."""
+        methods = ("start", "moves", "check", "throws", "apply", "end_turn")
+        return [name for name in methods if getattr(type(self), name) is not getattr(base, name)]
+
+    def __repr__(self) -> str:
+        defaults = {field.alias: field.default for field in attrs.fields(type(self))}
+        changed = [f"{k}={v!r}" for k, v in self.options.items() if v != defaults[k]]
+        return f"{type(self).__name__}({', '.join(changed)})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # The options are all there is: the tables hold functions, which do not pickle.
+        return functools.partial(type(self), **self.options), ()
+
+
+@functools.lru_cache(maxsize=64)
+def _shared_sheet(rules: RuleSet[Any]) -> Sheet:
+    return rules._build_sheet()
+
+
+def _is_loose_field(value: object) -> bool:
+    """Say whether this is an attrs field that no decorator has collected."""
+    return type(value) is _FIELD
+
+
+_FIELD = type(attrs.field())
+
+
+def game_over() -> IllegalMove:
+    """Explain that nothing more can be played."""
+    return IllegalMove("the game is over. Start a new one, or undo the last move.", "game_over")
+
+
+def _not_a_move(given: object) -> InvalidInput:
+    if isinstance(given, str):
+        hint = f"To play what was typed, read it first: game.parse_move({shown(given)})."
+    elif isinstance(given, type):
+        hint = f"Call it: {given.__name__}()."
+    else:
+        hint = "Play one such as Roll() or Score('chance'); game.moves() lists them."
+    return InvalidInput(f"{shown(given)} is not a move. {hint}", "bad_move")

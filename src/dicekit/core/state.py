@@ -1,0 +1,155 @@
+"""A position in a game."""
+
+from __future__ import annotations
+
+import functools
+import operator
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any, Self, TypeVar
+
+import attrs
+
+from dicekit.core.dice import Dice
+from dicekit.core.errors import InvalidInput
+from dicekit.core.players import ByPlayer, find_player
+from dicekit.core.scorecard import Scorecard
+from dicekit.core.wording import suggestion
+
+if TYPE_CHECKING:
+    from dicekit.core.ruleset import RuleSet
+
+__all__ = ["State", "per_turn"]
+
+_T = TypeVar("_T")
+_S = TypeVar("_S", bound="State")
+_PER_TURN = "dicekit.per_turn"
+
+
+def per_turn(default: _T) -> _T:
+    """Declare a field of a state that goes back to `default` whenever the turn passes.
+
+    >>> @attrs.frozen
+    ... class PigState(State):
+    ...     turn_points: int = per_turn(0)
+    """
+    return attrs.field(default=default, metadata={_PER_TURN: True})
+
+
+@attrs.frozen
+class State:
+    """The base of every position: immutable, hashable, and safe to hand to a bot or a client.
+
+    Attributes:
+        players: The names, by seat.
+        cards: The cards, by seat.
+        seat: Whose turn it is, counted from 0.
+        turn: How many turns this seat has had before.
+        throw: How many throws there have been in this turn.
+        dice: What lies on the table; None before a turn's first throw.
+        left: Who has left the game.
+        winners: Who has won; empty until the game is over.
+        over: Whether the game has ended.
+    """
+
+    players: tuple[str, ...]
+    cards: tuple[Scorecard, ...]
+    seat: int
+    turn: int
+    throw: int
+    dice: Dice | None
+    left: tuple[str, ...]
+    winners: tuple[str, ...]
+    over: bool
+
+    @classmethod
+    def new(cls, rules: RuleSet[Any], players: tuple[str, ...], **fields: Any) -> Self:
+        """Return the opening position: empty cards, the first seat to move, and your `fields`."""
+        cards = (Scorecard(rules),) * len(players)
+        return cls(players, cards, 0, 0, 0, None, (), (), False, **fields)
+
+    @property
+    def rules(self) -> RuleSet[Any]:
+        """The rules that this position is played under."""
+        return self.cards[0].rules
+
+    @property
+    def player(self) -> str:
+        """The name in the seat to move; once the game is over, the last to have been."""
+        return self.players[self.seat]
+
+    @property
+    def card(self) -> Scorecard:
+        """The card of the seat to move."""
+        return self.cards[self.seat]
+
+    @property
+    def totals(self) -> dict[str, int]:
+        """Each player's total, by name."""
+        return ByPlayer(zip(self.players, [card.total for card in self.cards], strict=True))
+
+    @property
+    def playing(self) -> tuple[str, ...]:
+        """The players who have not left."""
+        return tuple(name for name in self.players if name not in self.left)
+
+    def replace(self, **changes: Any) -> Self:
+        """Return this position with some fields changed."""
+        return _layout(type(self)).replace(self, changes)
+
+    def with_card(self, card: Scorecard) -> Self:
+        """Return this position with a new card for the seat to move."""
+        cards = [*self.cards]
+        cards[self.seat] = card
+        return _layout(type(self)).replace(self, {"cards": tuple(cards)})
+
+    def pass_turn(self) -> Self:
+        """Give the turn to the next player who has not left; clear dice and `per_turn` fields."""
+        seat = (self.seat + 1) % len(self.players)
+        while self.players[seat] in self.left and seat != self.seat:
+            seat = (seat + 1) % len(self.players)
+        turn = self.turn + (seat <= self.seat)
+        layout = _layout(type(self))
+        return layout.replace(self, {"seat": seat, "turn": turn, **layout.fresh_turn})
+
+    def finish(self, winners: Iterable[str] | None = None) -> Self:
+        """End the game. Unless you name the `winners`, the highest total wins, and a tie shares.
+
+        Whoever has left cannot win.
+        """
+        if winners is None:
+            totals = self.totals
+            best = max((totals[name] for name in self.playing), default=0)
+            winners = [name for name in self.playing if totals[name] == best]
+        given = [winners] if isinstance(winners, str) else winners
+        named = {find_player(name, self.players) for name in given}
+        won = tuple(name for name in self.playing if name in named)
+        return self.replace(winners=won, over=True, **_layout(type(self)).fresh_turn)
+
+
+class _Layout:
+    """The fields of one class of state: `attrs.evolve` at a third of its cost."""
+
+    def __init__(self, kind: Any) -> None:
+        fields = [field for field in attrs.fields(kind) if field.init]
+        self.values = operator.attrgetter(*[field.name for field in fields])
+        self.places = {field.alias: place for place, field in enumerate(fields)}
+        self.by_keyword = any(field.kw_only for field in fields)
+        own = {field.alias: field.default for field in fields if _PER_TURN in field.metadata}
+        self.fresh_turn = {"throw": 0, "dice": None, **own}
+
+    def replace(self, state: _S, changes: dict[str, Any]) -> _S:
+        values, places = [*self.values(state)], self.places
+        try:
+            for name in changes:
+                values[places[name]] = changes[name]
+        except KeyError:
+            raise InvalidInput(
+                f"{type(state).__name__} has no field {name!r}. {suggestion(name, places)}",
+                "bad_rules",
+            ) from None
+        if self.by_keyword:
+            return type(state)(**dict(zip(places, values, strict=True)))
+        return type(state)(*values)
+
+
+_layout: Callable[[type], _Layout] = functools.lru_cache(maxsize=256)(_Layout)

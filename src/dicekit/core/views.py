@@ -1,0 +1,55 @@
+"""States, cards and events as plain data, for JSON."""
+
+import enum
+from collections.abc import Mapping
+from typing import Any
+
+import attrs
+
+from dicekit.core.dice import Dice
+from dicekit.core.errors import InvalidInput
+from dicekit.core.events import Event
+from dicekit.core.hold import Hold
+from dicekit.core.moves import Move, kind_of
+from dicekit.core.scorecard import Scorecard
+from dicekit.core.wording import shown
+
+__all__ = ["plain_data"]
+
+
+def plain_data(value: object) -> Any:
+    """Return a value as the lists, dicts, text and numbers that JSON has."""
+    match value:
+        case enum.Enum():
+            return plain_data(value.value)
+        case None | bool() | int() | float() | str():
+            return value
+        case Move():
+            return str(value)
+        case Event():
+            return {"type": kind_of(value).lower(), **_fields(value), "text": str(value)}
+        case Scorecard():
+            return {
+                "total": value.total,
+                "bonus": value.bonus,
+                "bonuses": plain_data(value.bonuses),
+                "boxes": {box: value[box] for box in value},
+                "entries": plain_data(value.entries),
+            }
+        case Mapping():
+            return {str(key): plain_data(item) for key, item in value.items()}
+        case Dice() | Hold() | tuple() | list():
+            return [plain_data(item) for item in value]
+        case frozenset() | set():
+            return sorted(map(plain_data, value), key=repr)
+    if not attrs.has(type(value)):
+        raise InvalidInput(
+            f"a view cannot show {shown(value)}. Keep plain values in states and events.",
+            "bad_rules",
+        )
+    return _fields(value)
+
+
+def _fields(value: Any) -> dict[str, Any]:
+    names = [field.name for field in attrs.fields(type(value)) if not field.name.startswith("_")]
+    return {name: plain_data(getattr(value, name)) for name in names}

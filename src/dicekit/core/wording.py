@@ -1,0 +1,41 @@
+"""Small pieces of error messages."""
+
+import difflib
+import reprlib
+from collections.abc import Iterable
+
+__all__ = ["counted", "listed", "shown", "suggestion"]
+
+_SHORT = reprlib.Repr()
+_SHORT.maxstring = _SHORT.maxother = 60
+_SHORT.maxlist = _SHORT.maxtuple = 12
+_SHORT.maxlevel = 2
+
+
+def shown(value: object) -> str:
+    """Quote what a user gave: cut short, and with control characters escaped."""
+    try:
+        return _SHORT.repr(value)
+    except ValueError:  # Python will not print an int of thousands of digits
+        return "a huge number"
+
+
+def listed(items: Iterable[object], conjunction: str = "or") -> str:
+    """Join items as a sentence does: `1, 2 or 3`."""
+    words = [str(item) for item in items]
+    if len(words) < 2:
+        return "".join(words)
+    return f"{', '.join(words[:-1])} {conjunction} {words[-1]}"
+
+
+def counted(count: int, one: str = "die", many: str = "dice") -> str:
+    """Put a count before its noun: `1 die`, `2 dice`."""
+    return f"{count} {one if count == 1 else many}"
+
+
+def suggestion(given: object, choices: Iterable[str]) -> str:
+    """Name the choice that was probably meant, or else all of them."""
+    known = list(choices)
+    if isinstance(given, str) and (close := difflib.get_close_matches(given[:200], known, n=1)):
+        return f"Did you mean {close[0]!r}?"
+    return f"Choose from {listed(map(repr, known))}." if known else "There is none to choose."

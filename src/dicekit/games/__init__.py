@@ -1,0 +1,3 @@
+"""The games that come with dicekit. Import them from `dicekit` itself."""
+
+__all__: list[str] = []

@@ -1,0 +1,45 @@
+"""The record of a game."""
+
+from typing import Generic, TypeAlias
+
+import attrs
+
+from dicekit.core.dice import Dice
+from dicekit.core.events import Event
+from dicekit.core.moves import Move
+from dicekit.core.ruleset import StateT
+
+__all__ = ["Step", "StepFields", "as_step"]
+
+# How a game keeps its steps: a tuple is far cheaper to make, and few are ever looked at.
+# A departure has the name of who left in place of a move.
+StepFields: TypeAlias = tuple[StateT, Move | str, Dice, bool, tuple[Event, ...]]
+
+
+@attrs.frozen
+class Step(Generic[StateT]):
+    """One move or departure in a game's `history`.
+
+    Attributes:
+        player: Who moved or left.
+        move: The move; None for a departure.
+        thrown: Just the dice that the move threw, which may be none.
+        real: Whether those were real dice, not the seed's.
+        events: What happened.
+        before: The position that it was made in.
+    """
+
+    player: str
+    move: Move | None
+    thrown: Dice
+    real: bool
+    events: tuple[Event, ...]
+    before: StateT
+
+
+def as_step(fields: StepFields[StateT]) -> Step[StateT]:
+    """Return a kept step as users see it."""
+    before, move, thrown, faces_given, events = fields
+    if isinstance(move, str):
+        return Step(move, None, thrown, False, events, before)
+    return Step(before.player, move, thrown, faces_given and bool(thrown), events, before)

@@ -1,0 +1,76 @@
+"""Seeded dice. What a seed gives is promised for good, so nothing here may change a face."""
+
+import hashlib
+import itertools
+import secrets
+import struct
+from collections.abc import Sequence
+
+from dicekit.core.dice import Dice, trusted_dice
+from dicekit.core.errors import InvalidInput
+from dicekit.core.inputs import as_int
+from dicekit.core.limits import MAX_TEXT
+from dicekit.core.wording import shown
+
+__all__ = ["WORDS", "SeededDice", "fair_limit", "read_seed"]
+
+WORDS = 32  # 16-bit words in a digest
+_RETRY_STRIDE = 128  # more than there can be places, so that no two places share a word
+_MESSAGE = struct.Struct("<4Q").pack
+_DIGEST_WORDS = struct.Struct(f"<{WORDS}H").unpack
+_FEW = 6  # the words that most games need, which are quicker to read than all
+_FIRST_WORDS = struct.Struct(f"<{_FEW}H").unpack_from
+
+
+def read_seed(seed: int | str | None) -> str:
+    """Return a seed as text, or a new secret one for None."""
+    if seed is None:
+        return secrets.token_hex(16)
+    if isinstance(seed, str):
+        if len(seed) <= MAX_TEXT and not any("\ud800" <= c <= "\udfff" for c in seed):
+            return seed
+    elif (number := as_int(seed)) is not None and number.bit_length() <= 3 * MAX_TEXT:
+        return str(number)
+    raise InvalidInput(
+        f"a seed is a whole number or a text, of {MAX_TEXT:,} characters at most, "
+        f"not {shown(seed)}.",
+        "bad_seed",
+    )
+
+
+def fair_limit(sides: int) -> int:
+    """Return the bound below which 16-bit words fall evenly on the faces."""
+    return 65536 - 65536 % sides
+
+
+class SeededDice:
+    """Every throw of a game, as a function of the seed. With `daily`, all seats get the first's."""
+
+    def __init__(self, seed: str, daily: bool = False) -> None:
+        self.seed = seed
+        self.daily = daily
+        # BLAKE2 allows no length extension, so a key in front of the message makes a keyed hash.
+        self._keyed = hashlib.blake2b(hashlib.blake2b(seed.encode()).digest())
+
+    def digest(self, seat: int, turn: int, throw: int, block: int = 0) -> bytes:
+        """Return one block of a throw's words. Nearly every throw needs only the first."""
+        keyed = self._keyed.copy()
+        keyed.update(_MESSAGE(0 if self.daily else seat, turn, throw, block))
+        return keyed.digest()
+
+    def throw(self, seat: int, turn: int, throw: int, places: Sequence[int], sides: int) -> Dice:
+        """Return the faces that these places show in one throw."""
+        words = _FIRST_WORDS(self.digest(seat, turn, throw))
+        limit = fair_limit(sides)
+        faces = []
+        for place in places:
+            word = words[place] if place < _FEW else limit
+            if word >= limit:
+                word = self._fair_word(seat, turn, throw, place, limit)
+            faces.append(word % sides + 1)
+        return trusted_dice(tuple(faces), sides)
+
+    def _fair_word(self, seat: int, turn: int, throw: int, place: int, limit: int) -> int:
+        spots = (divmod(index, WORDS) for index in itertools.count(place, _RETRY_STRIDE))
+        words = (_DIGEST_WORDS(self.digest(seat, turn, throw, block))[at] for block, at in spots)
+        return next(int(word) for word in words if word < limit)
