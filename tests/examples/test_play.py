@@ -1,0 +1,31 @@
+import pytest
+
+from dicekit import Farkle, FiveDice, Game, GDice
+from tests.examples.running import run
+from tests.helpers import advance
+
+
+@pytest.mark.parametrize("rules", [FiveDice(), GDice(), Farkle()], ids=str)
+def test_a_whole_game(rules):
+    game = advance(Game(rules, ["Ann", "Bob"], seed=4), 10_000)
+    typed = [rules.title, "Ann, Bob", *(str(step.move) for step in game.history)]
+    assert str(game.events[-1]) in run("play.py", "--seed", "4", typed=typed)
+
+
+def test_slips_are_asked_again_and_the_end_of_input_is_clean():
+    shown = run("play.py", typed=["chess", "1", "Ann, Ann", "Ann", "keep 1", "", "score fullhose"])
+    for expected in "Choose Five", "two players", "Roll first", "Did you mean 'full_house'", "Bye.":
+        assert expected in shown
+
+
+def test_previews_and_pointers():
+    game = Game(FiveDice(), seed=1)
+    game.play(game.parse_move("roll"))
+    assert f"({game.dice.total})" in run("play.py", "five-dice", "--seed", "1", typed=["roll"])
+
+    game = Game(Farkle(), seed=1)
+    game.play(game.parse_move("roll"))
+    lines = run("play.py", "farkle", "--seed", "1", typed=["roll"]).splitlines()
+    row = lines.index(f"  Dice: {game.dice}")
+    pointed = [(column - 8) // 2 for column, mark in enumerate(lines[row - 1]) if mark == "v"]
+    assert pointed == list(Farkle().scorable(game.dice))
