@@ -7,7 +7,7 @@
 """
 
 from dicekit.core.dice import Dice, DiceLike
-from dicekit.core.errors import BadSave, DicekitError, IllegalMove, InvalidInput
+from dicekit.core.errors import BadSave, DicekitError, IllegalMove, InvalidInput, MissingExtra
 from dicekit.core.events import (
     Banked,
     BonusEarned,
@@ -78,6 +78,7 @@ __all__ = [
     "InvalidInput",
     "Joker",
     "Left",
+    "MissingExtra",
     "Move",
     "Roll",
     "Rolled",

@@ -9,6 +9,7 @@ __all__ = [
     "DicekitError",
     "IllegalMove",
     "InvalidInput",
+    "MissingExtra",
     "NoSuchIndex",
     "NoSuchKey",
 ]
@@ -55,6 +56,13 @@ class BadSave(DicekitError):
     """A saved game that cannot be opened. The message names the place and the cause."""
 
     code: str = "bad_save"
+
+
+@attrs.define(slots=False, on_setattr=_READ_ONLY)
+class MissingExtra(DicekitError, ImportError):
+    """A feature needs a package that is not installed. The message gives the command."""
+
+    code: str = "missing_extra"
 
 
 class NoSuchKey(InvalidInput, KeyError):

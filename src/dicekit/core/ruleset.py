@@ -193,6 +193,10 @@ class RuleSet(abc.ABC, Generic[StateT]):
             )
         printable_name(name, "a rule set's name", "bad_rules")
         whole_number(self.sides, f"{self.title}'s sides", 1, MAX_SIDES, "bad_rules")
+        for limit in "min_players", "max_players":
+            whole_number(
+                getattr(self, limit), f"{self.title}'s {limit}", 1, MAX_PLAYERS, "bad_rules"
+            )
         for option, value in self.options.items():
             check_savable(option, value)
 

@@ -2,23 +2,34 @@
 
 from __future__ import annotations
 
+import datetime
+import os
 import threading
 from collections.abc import Iterable
-from typing import Generic
+from pathlib import Path
+from typing import Any, Generic, Self, TypeVar, overload
 
 from dicekit.core.dice import Dice, DiceLike, trusted_dice
-from dicekit.core.errors import IllegalMove, InvalidInput
+from dicekit.core.errors import BadSave, IllegalMove, InvalidInput
 from dicekit.core.events import Event
 from dicekit.core.inputs import as_int
+from dicekit.core.limits import MAX_SAVE_BYTES
 from dicekit.core.moves import Move
 from dicekit.core.players import ByPlayer, find_player, read_players
 from dicekit.core.ruleset import RuleSet, StateT, game_over
 from dicekit.core.scorecard import Scorecard, sheet_of
+from dicekit.core.state import State
+from dicekit.core.views import plain_data
 from dicekit.core.wording import shown
+from dicekit.play import save_format
+from dicekit.play.files import write_atomically
 from dicekit.play.history import Step, StepFields, as_step
+from dicekit.play.replay import replay, require_own_name, rules_of, saved_move
 from dicekit.play.seeds import SeededDice, read_seed
 
 __all__ = ["Game"]
+
+_OtherState = TypeVar("_OtherState", bound=State)
 
 
 class Game(Generic[StateT]):
@@ -58,6 +69,35 @@ class Game(Generic[StateT]):
         self._steps: list[StepFields[StateT]] = []
         self._revision = 0
         self._lock = threading.RLock()
+
+    @classmethod
+    def daily(
+        cls,
+        rules: RuleSet[StateT],
+        day: datetime.date,
+        players: int | Iterable[str] = 1,
+        secret: str = "",
+    ) -> Self:
+        """Start the challenge of a day: all seats, in all games, get the same dice.
+
+        A host's `secret` keeps players from working the dice out in advance.
+
+        >>> from dicekit import FiveDice, Roll
+        >>> day = datetime.date(2027, 1, 1)
+        >>> Game.daily(FiveDice(), day).play(Roll()) == Game.daily(FiveDice(), day).play(Roll())
+        True
+        """
+        if not isinstance(day, datetime.date):
+            raise InvalidInput(
+                f"the day must be a datetime.date, such as date.today(), not {shown(day)}.",
+                "bad_seed",
+            )
+        if not isinstance(secret, str):
+            raise InvalidInput("a daily game's secret must be text.", "bad_seed")
+        game = cls(rules, players)
+        seed = read_seed(f"{datetime.date.isoformat(day)} {secret}")
+        game._source = SeededDice(seed, daily=True)
+        return game
 
     def play(
         self,
@@ -110,7 +150,7 @@ class Game(Generic[StateT]):
             name = None if player is None else find_player(player, self.players)
             if not self._steps:
                 raise IllegalMove("no move has been played yet.", "nothing_to_undo")
-            last = as_step(self._steps[-1])
+            last = self._last_step()
             if name not in (None, last.player):
                 raise IllegalMove(
                     f"the last move was {last.player}'s, so {name} cannot take it back.",
@@ -125,6 +165,24 @@ class Game(Generic[StateT]):
             self._steps.pop()
             self._state = last.before
             self._revision += 1
+
+    def leave(self, name: str, *, expect: int | None = None) -> tuple[Event, ...]:
+        """Take a player out of the game, in or out of turn, and return the events.
+
+        The others go on in the same order. Whoever left cannot win; the last of several wins.
+        """
+        with self._lock:
+            if expect is not None:
+                self._require_revision(expect)
+            state, name = self._state, find_player(name, self.players)
+            if state.over:
+                raise game_over()
+            if name in state.left:
+                raise IllegalMove(f"{name} has already left the game.", "already_left")
+            after, happened = self._rules.leave(state, name)
+            events = self._rules._closed(after, happened)
+            self._record((state, name, self._no_dice, False, events), after)
+            return events
 
     def moves(self) -> tuple[Move, ...]:
         """Return exactly the moves that `play` accepts now."""
@@ -153,6 +211,74 @@ class Game(Generic[StateT]):
             if state.over and isinstance(text, str):
                 raise game_over() from None
             raise
+
+    def view(self) -> dict[str, Any]:
+        """Return all that a client may see, ready for JSON, and never the seed.
+
+        It has the state's fields, and `rules`, `revision`, `player`, `totals`, `preview`, the
+        legal `moves` as text, and the `last_events`.
+        """
+        with self._lock:
+            return {
+                **self._rules.view(self._state),
+                "rules": {"name": self._rules.name, "options": plain_data(self._rules.options)},
+                "revision": self._revision,
+                "player": self.player,
+                "totals": dict(self.totals),
+                "preview": dict(self.preview()),
+                "moves": plain_data(self.moves()),
+                "last_events": plain_data(self._last_step().events if self._steps else ()),
+            }
+
+    def to_json(self) -> str:
+        """Return the game as JSON text. It holds the seed, so keep it from the players."""
+        require_own_name(self._rules)
+        return save_format.to_json(self._saved())
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the game to a file, atomically: a failed save leaves the last one whole."""
+        with self._lock:  # or a slow thread could put an older game over a newer one
+            write_atomically(_path(path), self.to_json().encode())
+
+    @overload
+    @classmethod
+    def from_json(cls, text: str | bytes, rules: RuleSet[_OtherState]) -> Game[_OtherState]: ...
+    @overload
+    @classmethod
+    def from_json(cls, text: str | bytes, rules: None = None) -> Game[State]: ...
+    @classmethod
+    def from_json(cls, text: str | bytes, rules: RuleSet[Any] | None = None) -> Game[Any]:
+        """Open a saved game by replaying its moves, or raise `BadSave`.
+
+        Your own `rules` must be passed in, and must match those that were saved.
+
+        >>> from dicekit import Farkle, Roll
+        >>> game = Game(Farkle(), 2)
+        >>> Game.from_json(game.to_json()).play(Roll()) == game.play(Roll())
+        True
+        """
+        saved = save_format.from_json(text)
+        game = cls.__new__(cls)
+        game._restore(saved, rules_of(saved, rules))
+        return game
+
+    @overload
+    @classmethod
+    def load(
+        cls, path: str | os.PathLike[str], rules: RuleSet[_OtherState]
+    ) -> Game[_OtherState]: ...
+    @overload
+    @classmethod
+    def load(cls, path: str | os.PathLike[str], rules: None = None) -> Game[State]: ...
+    @classmethod
+    def load(cls, path: str | os.PathLike[str], rules: RuleSet[Any] | None = None) -> Game[Any]:
+        """Open a saved file, as `from_json` does. A file that cannot be read is an `OSError`."""
+        with _path(path).open("rb") as file:
+            content = file.read(MAX_SAVE_BYTES + 1)
+        try:
+            return cls.from_json(content, rules)
+        except BadSave as error:
+            raise BadSave(f"{os.fspath(path)}: {error}", error.code) from error.__cause__
 
     @property
     def rules(self) -> RuleSet[StateT]:
@@ -221,6 +347,46 @@ class Game(Generic[StateT]):
         self._state = after
         self._revision += 1
 
+    def _last_step(self) -> Step[StateT]:
+        return as_step(self._steps[-1])
+
+    def _saved(self) -> save_format.SavedGame:
+        with self._lock:
+            return save_format.SavedGame(
+                name=self._rules.name,
+                options=self._rules.options,
+                players=self.players,
+                seed=self._source.seed,
+                daily=self._source.daily,
+                revision=self._revision,
+                moves=tuple(map(saved_move, self.history)),
+            )
+
+    def _restore(self, saved: save_format.SavedGame, rules: RuleSet[StateT]) -> None:
+        try:
+            Game.__init__(self, rules, saved.players)
+        except InvalidInput as error:
+            raise BadSave(f'"players": {error}') from error
+        self._source = SeededDice(saved.seed, saved.daily)
+        replay(self, saved.moves)
+        self._revision = saved.revision
+
+    def __getstate__(self) -> tuple[save_format.SavedGame, RuleSet[StateT]]:
+        # As its moves, like a saved game: every past state in full would grow with the square.
+        return self._saved(), self._rules
+
+    def __setstate__(self, state: tuple[save_format.SavedGame, RuleSet[StateT]]) -> None:
+        self._restore(*state)
+
+    def __copy__(self) -> Self:
+        twin = type(self).__new__(type(self))
+        with self._lock:  # all else is immutable, and can be shared
+            vars(twin).update(vars(self), _steps=self._steps.copy(), _lock=threading.RLock())
+        return twin
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        return self.__copy__()
+
     def _require_revision(self, expect: int) -> None:
         if as_int(expect) is None:
             raise InvalidInput(
@@ -242,3 +408,9 @@ class Game(Generic[StateT]):
     def __repr__(self) -> str:
         status = "over" if self.over else f"{self.player!r} to move"
         return f"<Game of {self._rules!r}, {self.totals}, {status}>"
+
+
+def _path(path: str | os.PathLike[str]) -> Path:
+    if not isinstance(path, str | os.PathLike) or "\0" in str(path):
+        raise InvalidInput(f"{shown(path)} is not a file's path.", "bad_argument")
+    return Path(path)

@@ -1,6 +1,7 @@
 """The record of a game."""
 
-from typing import Generic, TypeAlias
+from collections.abc import Sequence
+from typing import Any, Generic, TypeAlias
 
 import attrs
 
@@ -9,7 +10,7 @@ from dicekit.core.events import Event
 from dicekit.core.moves import Move
 from dicekit.core.ruleset import StateT
 
-__all__ = ["Step", "StepFields", "as_step"]
+__all__ = ["Step", "StepFields", "as_step", "transcript"]
 
 # How a game keeps its steps: a tuple is far cheaper to make, and few are ever looked at.
 # A departure has the name of who left in place of a move.
@@ -43,3 +44,13 @@ def as_step(fields: StepFields[StateT]) -> Step[StateT]:
     if isinstance(move, str):
         return Step(move, None, thrown, False, events, before)
     return Step(before.player, move, thrown, faces_given and bool(thrown), events, before)
+
+
+def transcript(steps: Sequence[Step[Any]], most: int = 200) -> str:
+    """List the steps, one a line, for the report of a fault; of very many, the last."""
+    skipped = max(len(steps) - most, 0)
+    lines = [f"  ({skipped:,} earlier moves)"] if skipped else []
+    for step in steps[skipped:]:
+        faces = f" -> {step.thrown}" if step.thrown else ""
+        lines.append(f"  {step.player}: {'leaves' if step.move is None else step.move}{faces}")
+    return "\n".join(lines)

@@ -10,7 +10,6 @@ from dicekit.core.dice import Dice, trusted_dice
 from dicekit.core.errors import InvalidInput
 from dicekit.core.inputs import as_int
 from dicekit.core.limits import MAX_TEXT
-from dicekit.core.wording import shown
 
 __all__ = ["WORDS", "SeededDice", "fair_limit", "read_seed"]
 
@@ -31,9 +30,9 @@ def read_seed(seed: int | str | None) -> str:
             return seed
     elif (number := as_int(seed)) is not None and number.bit_length() <= 3 * MAX_TEXT:
         return str(number)
-    raise InvalidInput(
-        f"a seed is a whole number or a text, of {MAX_TEXT:,} characters at most, "
-        f"not {shown(seed)}.",
+    raise InvalidInput(  # without the seed itself, which may be a secret
+        f"a seed is a whole number or a text, of {MAX_TEXT:,} characters at most. "
+        f"This {type(seed).__name__} is not.",
         "bad_seed",
     )
 

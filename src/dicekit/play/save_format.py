@@ -1,0 +1,196 @@
+"""Format 1 of saved games, to and from JSON. What it writes must open in every later release."""
+
+import json
+from collections import Counter
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import attrs
+
+from dicekit.core.errors import BadSave, InvalidInput
+from dicekit.core.limits import MAX_SAVE_BYTES
+from dicekit.core.players import read_players
+from dicekit.core.wording import shown
+from dicekit.play.seeds import read_seed
+
+__all__ = ["SavedGame", "SavedMove", "from_json", "to_json"]
+
+FORMAT = 1
+
+_T = TypeVar("_T")
+_KINDS = {
+    dict: "an object",
+    list: "a list",
+    str: "a text",
+    int: "a whole number",
+    bool: "true or false",
+}
+_MAX_REVISION = 2**53
+
+
+@attrs.frozen
+class SavedMove:
+    """A move's text with the faces that it threw, or a departure, which has no text."""
+
+    player: str
+    text: str | None
+    faces: tuple[Any, ...] = ()
+    real: bool = False
+
+
+@attrs.frozen
+class SavedGame:
+    """All that a saved game holds: well-formed, but not yet checked under any rules."""
+
+    name: str
+    options: dict[str, Any]
+    players: tuple[str, ...]
+    seed: str
+    daily: bool
+    revision: int
+    moves: tuple[SavedMove, ...]
+
+
+def to_json(game: SavedGame) -> str:
+    """Write a game, with a line for each move."""
+    head = {
+        "format": FORMAT,
+        "rules": {"name": game.name, "options": game.options},
+        "players": game.players,
+        "seed": game.seed,
+        "daily": game.daily,
+        "revision": game.revision,
+    }
+    line = json.JSONEncoder(ensure_ascii=False).encode
+    fields = "".join(f'  "{key}": {line(value)},\n' for key, value in head.items())
+    moves = ",".join(f"\n    {line(_move_object(move))}" for move in game.moves)
+    text = f'{{\n{fields}  "moves": [{moves}\n  ]\n}}\n'
+    if _too_large(text):
+        raise InvalidInput(
+            f"this game would save as more than {MAX_SAVE_BYTES // 10**6} MB, the limit for "
+            "opening one.",
+            "too_large",
+        )
+    return text
+
+
+def _move_object(move: SavedMove) -> dict[str, Any]:
+    if move.text is None:
+        return {"left": move.player}
+    written: dict[str, Any] = {"player": move.player, "move": move.text}
+    if move.faces:
+        written["faces"] = move.faces
+    if move.real:
+        written["real"] = True
+    return written
+
+
+def from_json(text: str | bytes) -> SavedGame:
+    """Read a game, however an editor has laid it out or encoded it."""
+    data = _parse(text)
+    if not isinstance(data, dict):
+        raise BadSave(f"a saved game is a JSON object, but this is {shown(data)}.")
+    version = _field(data, "format", int)
+    if version > FORMAT:
+        raise BadSave(
+            f'"format" is {shown(version)}, and this release of dicekit reads up to {FORMAT}. '
+            "Open it with a newer one.",
+            "newer_format",
+        )
+    if version < 1:
+        raise BadSave(f'"format" is {shown(version)}, but formats are numbered from 1.')
+    rules, moves = _field(data, "rules", dict), _field(data, "moves", list)
+    revision = _field(data, "revision", int)
+    if not len(moves) <= revision <= _MAX_REVISION:
+        raise BadSave(
+            f'"revision" is {shown(revision)}, but each of the {len(moves)} "moves" adds one to it.'
+        )
+    seed = data["seed"] if type(data.get("seed")) is int else _field(data, "seed", str)
+    return SavedGame(
+        name=_field(rules, "name", str, '"rules"'),
+        options=_field(rules, "options", dict, '"rules"'),
+        players=_checked("players", read_players, _field(data, "players", list)),
+        seed=_checked("seed", read_seed, seed),
+        daily=_field(data, "daily", bool),
+        revision=revision,
+        moves=tuple(_read_move(move, f"move {n}") for n, move in enumerate(moves, 1)),
+    )
+
+
+def _read_move(move: object, place: str) -> SavedMove:
+    if not isinstance(move, dict):
+        raise BadSave(f"{place} must be an object, not {shown(move)}.")
+    if "left" in move and "move" not in move:
+        return SavedMove(_field(move, "left", str, place), None)
+    move = {"faces": [], "real": False, **move}
+    return SavedMove(
+        _field(move, "player", str, place),
+        _field(move, "move", str, place),
+        tuple(_field(move, "faces", list, place)),
+        _field(move, "real", bool, place),
+    )
+
+
+def _field(data: dict[str, Any], key: str, kind: type[_T], place: str = "the saved game") -> _T:
+    if key not in data:
+        raise BadSave(f'{place} has no "{key}".')
+    value = data[key]
+    if type(value) is not kind:
+        raise BadSave(f'"{key}" of {place} must be {_KINDS[kind]}, not {shown(value)}.')
+    return value
+
+
+def _checked(key: str, read: Callable[[Any], _T], value: object) -> _T:
+    try:
+        return read(value)
+    except InvalidInput as error:
+        raise BadSave(f'"{key}": {error}') from None
+
+
+def _too_large(text: str | bytes) -> bool:
+    if isinstance(text, str) and len(text) <= MAX_SAVE_BYTES:
+        text = text.encode(errors="replace")
+    return len(text) > MAX_SAVE_BYTES
+
+
+def _parse(text: str | bytes) -> object:
+    if not isinstance(text, str | bytes | bytearray):
+        raise BadSave(
+            f"from_json takes the text of a saved game, not {shown(text)}. For a file, use load."
+        )
+    if _too_large(text):
+        raise BadSave(
+            f"this is larger than {MAX_SAVE_BYTES // 10**6} MB, the limit for a saved game.",
+            "too_large",
+        )
+    try:
+        decoded = text if isinstance(text, str) else text.decode(json.detect_encoding(text))
+        return json.loads(decoded.lstrip("\ufeff"), object_pairs_hook=_object, parse_float=_number)
+    except UnicodeDecodeError as error:
+        raise BadSave(
+            f"byte {error.start:,} is not {error.encoding} text. The file is cut off, or was "
+            "saved in an old encoding: save it as UTF-8."
+        ) from None
+    except json.JSONDecodeError as error:
+        raise BadSave(
+            f"line {error.lineno}, column {error.colno} is not JSON ({error.msg}). "
+            "The file is cut off, damaged or no saved game."
+        ) from None
+    except RecursionError:
+        raise BadSave("the JSON is nested far deeper than any saved game.") from None
+    except ValueError:
+        raise BadSave("the JSON holds a number with thousands of digits.") from None
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    data = dict(pairs)
+    if len(data) < len(pairs):
+        key = Counter(key for key, _ in pairs).most_common(1)[0][0]
+        raise BadSave(f"the key {shown(key)} stands twice in one object. Remove one of the two.")
+    return data
+
+
+def _number(text: str) -> float:
+    """Read 5.0 as 5, for the tools that write every number as a float."""
+    number = float(text)
+    return int(number) if number.is_integer() and abs(number) < _MAX_REVISION else number

@@ -1,0 +1,175 @@
+"""Test your own rule set as the built-in ones are tested. This needs no extra."""
+
+import json
+import random
+from collections.abc import Sequence
+from typing import Any
+
+import attrs
+
+from dicekit.core.dice import Dice
+from dicekit.core.errors import DicekitError
+from dicekit.core.events import Event
+from dicekit.core.inputs import whole_number
+from dicekit.core.limits import MAX_DICE, MAX_OPTION
+from dicekit.core.moves import Move
+from dicekit.core.ruleset import RuleSet
+from dicekit.core.scorecard import sheet_of
+from dicekit.core.state import State
+from dicekit.play.game import Game
+from dicekit.play.history import transcript
+from dicekit.play.seeds import read_seed
+
+__all__ = ["check_rules"]
+
+_MOVES_TRIED = 100  # of those listed in one position
+_ROLLS_TRIED = 5000  # up to here every roll is scored, not just those that come up
+
+
+def check_rules(
+    rules: RuleSet[Any], games: int = 20, seed: int | str = 0, *, max_moves: int = 10_000
+) -> None:
+    """Play random games, and raise `AssertionError` if the rules break their contract.
+
+    The message gives the moves that lead there. The contract:
+
+    - every position has a move, every listed move is accepted, and no other is;
+    - states are hashable and never changed in place;
+    - the same move and faces always give the same result, and the same dice the same score;
+    - each move's text reads back, views are JSON, and a saved game opens the same;
+    - the game ends within `max_moves`, also when a player leaves, who then cannot move or win.
+
+    >>> from dicekit import GDice
+    >>> check_rules(GDice(), games=2)
+    """
+    whole_number(games, "games", 1, MAX_OPTION, "bad_argument")
+    whole_number(max_moves, "max_moves", 1, MAX_OPTION, "bad_argument")
+    seed = read_seed(seed)
+    try:
+        sheet = sheet_of(rules)
+        if sheet.names and sheet.roll_count <= _ROLLS_TRIED:
+            for faces in sheet.every_roll():
+                _check_scores(rules, faces)
+    except DicekitError as error:
+        raise AssertionError(str(error)) from error
+    seats = range(rules.min_players, min(rules.max_players, rules.min_players + 2) + 1)
+    for number in range(games):
+        trial = _Trial(rules, seats[-1 - number % len(seats)], f"{seed}/{number}")
+        try:
+            trial.play_out(max_moves, someone_leaves=number % 2 == 1)
+        except Exception as error:
+            cause = "" if type(error) is AssertionError else f"{type(error).__name__}: "
+            raise AssertionError(f"{cause}{error}\n{trial.story()}") from error
+
+
+def _require(condition: object, complaint: str) -> None:
+    if not condition:  # not `assert`, which python -O removes
+        raise AssertionError(complaint)
+
+
+def _check_scores(rules: RuleSet[Any], faces: Sequence[int]) -> None:
+    sheet, roll = rules._sheet, tuple(sorted(faces))
+    remembered, fresh = sheet.row(roll), sheet._row(roll)
+    _require(remembered == fresh, f"the dice {list(roll)} do not score the same every time.")
+
+
+class _Trial:
+    """One random game, checked at every move."""
+
+    game: Game[Any] | None = None
+
+    def __init__(self, rules: RuleSet[Any], players: int, seed: str) -> None:
+        self.rules, self.players, self.seed = rules, players, seed
+        self.rng = random.Random(seed)
+        self.known_moves: dict[Move, None] = {}
+        self.throws: set[tuple[int, int, int]] = set()
+
+    def story(self) -> str:
+        start = f"In Game({self.rules!r}, {self.players}, seed={self.seed!r})"
+        steps = self.game.history if self.game else ()
+        return f"{start}, after:\n{transcript(steps)}" if steps else f"{start}, before any move."
+
+    def play_out(self, max_moves: int, someone_leaves: bool) -> None:
+        game = self.game = Game(self.rules, self.players, self.seed)
+        _require(isinstance(game.state, State), "start must return a State.")
+        leaves_at = self.rng.randrange(30) if someone_leaves else None
+        for number in range(max_moves):
+            if game.over:
+                break
+            if number & (number - 1) == 0:  # ever more rarely, as this replays the game
+                self.check_save_and_view(game)
+            state, before = game.state, _snapshot(game.state)
+            if number == leaves_at:
+                game.leave(self.rng.choice(state.playing))
+            else:
+                self.check_and_move(game)
+            _require(_snapshot(state) == before, "a state was changed in place.")
+        _require(game.over, f"the game has not ended after {max_moves:,} moves (max_moves).")
+        _require(set(game.winners) <= set(game.state.playing), "a winner is not in the game.")
+        self.check_save_and_view(game)
+
+    def check_and_move(self, game: Game[Any]) -> None:
+        state, before, moves = game.state, _snapshot(game.state), game.moves()
+        _require(state.player not in state.left, f"{state.player} has left, but is to move.")
+        _require(not state.winners, "there are winners, but the game is not over. Use finish().")
+        _require(moves, "the game is not over, but there is no move.")
+        _require(len(set(moves)) == len(moves), "a move is listed twice.")
+        _require(moves == game.moves(), "the listed moves are not the same every time.")
+        if state.dice is not None and self.rules._sheet.names:
+            _check_scores(self.rules, state.dice)
+        for move in self.rng.sample(moves, min(len(moves), _MOVES_TRIED)):
+            self.check_listed(state, before, move)
+        self.known_moves.update(dict.fromkeys(moves))
+        unlisted = [move for move in self.known_moves if move not in moves]
+        for move in self.rng.sample(unlisted, min(len(unlisted), 5)):
+            self.check_unlisted(state, move)
+        move = self.rng.choice(moves)
+        read = self.rules.parse_move(str(move), state)
+        _require(read == move, f"the text {str(move)!r} of {move!r} is read as {read!r}.")
+        if self.rules.throws(state, move):
+            throw = state.seat, state.turn, state.throw
+            _require(throw not in self.throws, "a seat's turn and throw repeat, and so its dice.")
+            self.throws.add(throw)
+        game.play(move)
+
+    def check_listed(self, state: State, before: object, move: Move) -> None:
+        try:
+            places = self.rules._admit(state, move)
+            _require(
+                isinstance(places, Sequence)
+                and len(set(places) & set(range(MAX_DICE))) == len(places),
+                f"throws must return distinct places, such as range(2), not {places!r}.",
+            )
+            faces = Dice([self.rng.randint(1, self.rules.sides) for _ in places], self.rules.sides)
+            after, events = self.rules.step(state, move, faces)
+        except DicekitError as error:
+            raise AssertionError(f"{str(move)!r} is listed, but refused: {error}") from error
+        _require(_snapshot(state) == before, f"{str(move)!r} changed a state in place.")
+        _require(all(isinstance(e, Event) for e in events), f"{events!r} are not all events.")
+        _require(
+            self.rules.step(state, move, faces) == (after, events),
+            f"{str(move)!r} with the faces {list(faces)} does not give the same result every time.",
+        )
+
+    def check_unlisted(self, state: State, move: Move) -> None:
+        try:
+            self.rules.check(state, move)
+        except DicekitError:
+            return
+        raise AssertionError(f"{str(move)!r} is not listed, but accepted.")
+
+    def check_save_and_view(self, game: Game[Any]) -> None:
+        json.dumps(game.view())
+        twin = Game.from_json(game.to_json(), self.rules)
+        same = twin.state == game.state and twin.events == game.events
+        _require(same, "the saved game does not open as the same game.")
+
+
+def _snapshot(state: State) -> object:
+    try:
+        return hash(state), attrs.astuple(state, recurse=False)
+    except TypeError as error:
+        raise AssertionError(
+            f"a state must be hashable, so that it cannot be changed in place ({error}). "
+            "Use tuples, not lists or dicts."
+        ) from error
