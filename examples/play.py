@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar
 
 from dicekit import (
@@ -11,6 +12,8 @@ from dicekit import (
     FiveDice,
     Game,
     GDice,
+    InvalidInput,
+    Roll,
     RuleSet,
     ScorecardState,
 )
@@ -24,7 +27,7 @@ def ask(prompt: str, read: Callable[[str], T]) -> T:
     while True:
         try:
             return read(input(prompt))
-        except (DicekitError, LookupError) as error:
+        except (DicekitError, OSError) as error:
             print(f"  {error}")
 
 
@@ -33,7 +36,7 @@ def find_rules(text: str) -> RuleSet[Any]:
     for number, (name, rules) in enumerate(GAMES.items(), 1):
         if wanted in (name, str(number)):
             return rules
-    raise LookupError("Choose Five Dice, GDice or Farkle.")
+    raise InvalidInput("Choose Five Dice, GDice or Farkle.")
 
 
 def new_game(arguments: argparse.Namespace) -> Game[Any]:
@@ -69,22 +72,44 @@ def show_throw(state: FarkleState, rules: Farkle) -> str:
     return "keep FACES, bank FACES"
 
 
-def take_turn(game: Game[Any]) -> None:
+def show(game: Game[Any]) -> str:
+    """Show the position, and return the moves to suggest."""
     if game.dice is None:
         print("\n" + "   ".join(f"{name}: {total}" for name, total in game.totals.items()))
-        moves = "roll"
     elif isinstance(game.rules, Farkle):
-        moves = show_throw(game.state, game.rules)
-    else:
-        moves = show_card(game.state, game.preview())
+        return show_throw(game.state, game.rules)
+    elif isinstance(game.state, ScorecardState):
+        return show_card(game.state, game.preview())
+    return ", ".join(map(str, game.moves()))
 
-    def obey(text: str) -> None:
-        if text.strip().lower() == "quit":
+
+def obey(game: Game[Any], text: str) -> None:
+    match text.lower().split():
+        case ["quit"]:
             raise EOFError
-        opening = game.dice is None and not text.strip()
-        print(*game.play(game.parse_move("roll" if opening else text)), sep="\n")
+        case ["undo"]:
+            game.undo()
+        case ["save", *_]:
+            path = Path(text.strip()[len("save") :].strip() or "dicekit-game.json").expanduser()
+            game.save(path)
+            print(f"Saved as {path}.")
+        case [] if game.dice is None:
+            print(*game.play(Roll()), sep="\n")
+        case _:
+            print(*game.play(game.parse_move(text)), sep="\n")
 
-    ask(f"{game.player} ({moves}, quit)> ", obey)
+
+def play(game: Game[Any]) -> None:
+    """Play any game at the prompt, until it is over or the input ends."""
+    print("Besides a move, you can type: undo, save FILE, quit.")
+    try:
+        while not game.over:
+            ask(f"{game.player} ({show(game)})> ", lambda text: obey(game, text))
+    except (EOFError, KeyboardInterrupt):
+        print("\nBye.")
+    else:
+        for name, card in game.cards.items():
+            print(f"\n{name}: {card}")
 
 
 def main() -> None:
@@ -92,13 +117,11 @@ def main() -> None:
     parser.add_argument("game", nargs="?", help="five-dice, gdice or farkle")
     parser.add_argument("names", nargs="*", help="the players")
     parser.add_argument("--seed", help="the same seed gives the same dice")
+    parser.add_argument("--resume", metavar="FILE", help="go on with a saved game")
+    arguments = parser.parse_args()
     try:
-        game = new_game(parser.parse_args())
-        while not game.over:
-            take_turn(game)
-        for name, card in game.cards.items():
-            print(f"\n{name}: {card}")
-    except (DicekitError, LookupError) as error:
+        play(Game.load(arguments.resume) if arguments.resume else new_game(arguments))
+    except (DicekitError, OSError) as error:
         parser.error(str(error))
     except (EOFError, KeyboardInterrupt):
         print("\nBye.")

@@ -29,3 +29,11 @@ def test_previews_and_pointers():
     row = lines.index(f"  Dice: {game.dice}")
     pointed = [(column - 8) // 2 for column, mark in enumerate(lines[row - 1]) if mark == "v"]
     assert pointed == list(Farkle().scorable(game.dice))
+
+
+def test_save_and_resume(tmp_path):
+    path = tmp_path / "My Game.json"
+    run("play.py", "gdice", "Ann", typed=["roll", f"save {tmp_path}/no/where", f"save {path}"])
+    assert f"Dice: {Game.load(path).dice}" in run("play.py", "--resume", path)
+    path.write_text("{")
+    assert "cut off" in run("play.py", "--resume", path, status=2)

@@ -1,0 +1,37 @@
+"""Yatzy, the Scandinavian game, as a table of its boxes. Run this file to play it."""
+
+from dicekit import (
+    Bonus,
+    Category,
+    Game,
+    ScorecardRules,
+    fixed,
+    has_alike,
+    has_faces,
+    is_full_house,
+    sum_of_alike,
+    sum_of_all,
+    upper_boxes,
+)
+from play import play
+
+
+class Yatzy(ScorecardRules):
+    name = "yatzy"
+    categories = (
+        *upper_boxes(),
+        Category("pair", sum_of_alike(2)),
+        Category("two_pairs", sum_of_alike(2, 2)),
+        Category("three_of_a_kind", sum_of_alike(3)),
+        Category("four_of_a_kind", sum_of_alike(4)),
+        Category("small_straight", fixed(15, when=has_faces(1, 2, 3, 4, 5))),
+        Category("large_straight", fixed(20, when=has_faces(2, 3, 4, 5, 6))),
+        Category("full_house", sum_of_all(when=is_full_house)),
+        Category("chance", sum_of_all()),
+        Category("yatzy", fixed(50, when=has_alike(5))),
+    )
+    bonuses = (Bonus("upper", upper_boxes(), at_least=63, points=50),)
+
+
+if __name__ == "__main__":
+    play(Game(Yatzy(), ["You"]))

@@ -1,0 +1,91 @@
+import datetime
+import inspect
+import itertools
+
+import pytest
+
+from dicekit import Bank, FiveDice, Game, Roll, Scorecard
+from dicekit.testing import check_rules
+from pig import Pig, PiggedOut
+from tests import model
+from tests.examples.running import run
+from tests.helpers import advance, refusal
+from yacht import Yacht
+from yatzy import Yatzy
+
+UPPER = [model.FIVE_DICE[box][0] for box in model.UPPER]
+YATZY = [
+    "pair",
+    "two_pairs",
+    "triangle",
+    "square",
+    "small_straight",
+    "big_straight",
+    "full_house",
+    "summa",
+]
+MODELS = {
+    Yatzy(): [
+        *UPPER,
+        *(model.GDICE[box][0] for box in YATZY),
+        model.FIVE_DICE["five_of_a_kind"][0],
+    ],
+    Yacht(): [
+        *UPPER,
+        sum,
+        model.FIVE_DICE["four_of_a_kind"][0],
+        lambda dice: sum(dice) * (model.shape(dice) in ([3, 2], [5])),
+        lambda dice: model.FIVE_DICE["small_straight"][0](dice) // 2,
+        lambda dice: model.FIVE_DICE["large_straight"][0](dice) // 4 * 3,
+        model.FIVE_DICE["five_of_a_kind"][0],
+    ],
+}
+
+
+@pytest.mark.parametrize("rules", MODELS, ids=str)
+def test_the_scorecard_games(rules):
+    for dice in itertools.combinations_with_replacement(range(1, 7), 5):
+        assert list(Scorecard(rules).preview(dice).values()) == [
+            rule(dice) for rule in MODELS[rules]
+        ]
+    check_rules(rules, games=2)
+    assert len(inspect.getsourcelines(type(rules))[0]) < 40
+    assert "in ones" in run(f"{rules.name}.py", typed=["roll", "score ones"])
+
+
+def test_pig_with_a_save_an_undo_and_a_departure():
+    game = Game(Pig(target=10), ["Ann", "Bob", "Cy"])
+    assert refusal(game, Bank()) == "wrong_move"
+    game.play(Roll(), faces="6")
+    assert game.play(Roll(), faces="1")[-1] == PiggedOut("Ann", 6)
+    game.undo()
+    game = Game.from_json(game.to_json(), Pig(target=10))
+    assert (game.player, game.state.turn_points) == ("Ann", 6)
+    game.leave("Ann")
+    assert (game.player, game.state.turn_points) == ("Bob", 0)
+    game.play(Roll(), faces="6")
+    game.play(Roll(), faces="4")
+    game.play(Bank())
+    assert game.winners == ("Bob",)
+    assert "Player 1 rolls" in run("pig.py", typed=["roll"])
+
+
+def test_the_score_pad():
+    typed = [
+        "fours = b",
+        "pair = 7",
+        "Bob",
+        "Pair: 6 6 1 2 3 first",
+        "summa=20",
+        "erase summa",
+        "?",
+    ]
+    shown = run("scorepad.py", "gdice", "Ann", "Bob", typed=typed)
+    assert "no roll makes 7 in pair" in shown
+    assert shown.endswith("Ann: 12   Bob: 24\n")
+
+
+def test_the_daily_challenge():
+    game = advance(Game.daily(FiveDice(), datetime.date(2027, 1, 1), ["You"]), 100)
+    shown = run("daily.py", "2027-01-01", typed=[step.move for step in game.history])
+    assert f"Five Dice 2027-01-01: {game.totals['You']} " in shown
