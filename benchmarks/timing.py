@@ -6,6 +6,8 @@ from collections.abc import Callable
 
 Work = Callable[[], object]
 
+ONE_THREAD = dict.fromkeys(["RAYON_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"], "1")
+
 
 def seconds(work: Work, clock: Callable[[], float] = time.process_time) -> float:
     """Time `work`; by default in processor time, all this process's threads together."""

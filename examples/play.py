@@ -89,6 +89,11 @@ def obey(game: Game[Any], text: str) -> None:
             raise EOFError
         case ["undo"]:
             game.undo()
+        case ["hint"]:
+            from dicekit.solver import solve  # an extra: if it is missing, the error says so
+
+            for advice in solve(game.rules).advise(game.state)[:3]:
+                print(f"  {game.rules.describe(advice.move, game.state)}: {advice.expected:.1f}")
         case ["save", *_]:
             path = Path(text.strip()[len("save") :].strip() or "dicekit-game.json").expanduser()
             game.save(path)
@@ -101,7 +106,7 @@ def obey(game: Game[Any], text: str) -> None:
 
 def play(game: Game[Any]) -> None:
     """Play any game at the prompt, until it is over or the input ends."""
-    print("Besides a move, you can type: undo, save FILE, quit.")
+    print("Besides a move, you can type: hint, undo, save FILE, quit.")
     try:
         while not game.over:
             ask(f"{game.player} ({show(game)})> ", lambda text: obey(game, text))

@@ -8,13 +8,13 @@ from collections.abc import Collection, Iterable, Iterator
 
 import attrs
 
-from dicekit.core.dice import Dice, DiceLike
+from dicekit.core.dice import Dice, DiceLike, Faces
 from dicekit.core.errors import InvalidInput
 from dicekit.core.inputs import items_of, whole_number
 from dicekit.core.limits import MAX_DICE, MAX_SIDES
 from dicekit.core.wording import counted, shown
 
-__all__ = ["Hold", "as_hold", "every_hold", "missing_die"]
+__all__ = ["Hold", "as_hold", "every_hold", "leftmost", "missing_die"]
 
 
 def _place(position: object) -> int:
@@ -53,19 +53,12 @@ class Hold(Collection[int]):
         """
         table = _any_dice(dice)
         wanted = Dice(faces, table.sides)
-        missing = wanted.counts
-        places = []
-        for place, face in enumerate(table):
-            if missing[face]:
-                missing[face] -= 1
-                places.append(place)
-        if len(places) < len(wanted):
-            face = missing.most_common(1)[0][0]
+        for face in wanted.counts - table.counts:
             raise InvalidInput(
                 f"cannot hold {wanted}: {table} has {counted(table.count(face))} showing {face}.",
                 "no_such_die",
             )
-        return cls(places)
+        return leftmost(table.faces, wanted.faces)
 
     def toggle(self, position: int) -> Hold:
         """Return this hold with one place added, or taken out if it was held."""
@@ -99,6 +92,19 @@ def _any_dice(dice: DiceLike) -> Dice:
         return dice
     faces = Dice(dice, 9 if isinstance(dice, str) else MAX_SIDES).faces
     return Dice(faces, max((6, *faces)))
+
+
+def leftmost(faces: Faces, hand: Faces) -> Hold:
+    """Return the hold of the leftmost dice that make a hand, which must be among the faces."""
+    missing, places = list(hand), []
+    for place, face in enumerate(faces):
+        if face in missing:
+            missing.remove(face)
+            places.append(place)
+    return _shared_hold(tuple(places))
+
+
+_shared_hold = functools.lru_cache(maxsize=1024)(Hold)
 
 
 def as_hold(hold: Iterable[int]) -> Hold:

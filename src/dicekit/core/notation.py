@@ -9,7 +9,7 @@ from dicekit.core.inputs import typed_text
 from dicekit.core.moves import Bank, Move, Roll, Score, Strike
 from dicekit.core.wording import listed, shown
 
-__all__ = ["examples_of", "parse_move"]
+__all__ = ["by_faces", "examples_of", "parse_move"]
 
 _BY_BOX = {"score": Score, "strike": Strike}
 _BY_PLACE = {"roll": Roll, "bank": Bank}
@@ -47,13 +47,18 @@ def parse_move(text: str, legal: Iterable[Move], dice: Dice | None) -> Move:
     )
 
 
+def by_faces(move: Move, dice: Dice | None) -> str:
+    """Return a move as a player would type it, naming faces instead of places."""
+    if isinstance(move, Roll | Bank) and move.hold and dice is not None:
+        return f"{'keep' if isinstance(move, Roll) else 'bank'} {move.hold.pick(dice)}"
+    return str(move).replace("_", " ") if isinstance(move, Score | Strike) else str(move)
+
+
 def examples_of(legal: Iterable[Move], dice: Dice | None) -> str:
     """Quote one legal move of each kind, as a player would type it."""
     kinds: dict[str, str] = {}
     for move in legal:
-        text = str(move)
-        if isinstance(move, Roll | Bank) and move.hold and dice is not None:
-            text = f"{'keep' if isinstance(move, Roll) else 'bank'} {move.hold.pick(dice)}"
+        text = by_faces(move, dice)
         kinds.setdefault(text.partition(" ")[0], repr(text))
     return listed(kinds.values())
 

@@ -15,7 +15,7 @@ from dicekit.core.events import Event, GameOver, Left
 from dicekit.core.inputs import printable_name, whole_number
 from dicekit.core.limits import MAX_PLAYERS, MAX_SIDES
 from dicekit.core.moves import Move, kind_of
-from dicekit.core.notation import examples_of, parse_move
+from dicekit.core.notation import by_faces, examples_of, parse_move
 from dicekit.core.options import check_savable
 from dicekit.core.sheet import ByBox, Sheet
 from dicekit.core.state import State
@@ -114,6 +114,17 @@ class RuleSet(abc.ABC, Generic[StateT]):
             return parse_move(text, (), None)
         return parse_move(text, () if state.over else self.moves(state), state.dice)
 
+    def describe(self, move: Move, state: StateT) -> str:
+        """Return a move as a player would say or type it in this position.
+
+        >>> from dicekit import FiveDice, Roll
+        >>> rules = FiveDice()
+        >>> state, _ = rules.step(rules.start(("Ann",)), Roll(), "42446")
+        >>> rules.describe(Roll([0, 2, 3]), state)
+        'keep 4 4 4'
+        """
+        return by_faces(move, state.dice)
+
     @final
     def step(
         self, state: StateT, move: Move, faces: DiceLike = ()
@@ -199,11 +210,6 @@ class RuleSet(abc.ABC, Generic[StateT]):
             )
         for option, value in self.options.items():
             check_savable(option, value)
-
-    def _overridden(self, base: type) -> list[str]:
-        """Name the methods of play in which these rules differ from `base`."""
-        methods = ("start", "moves", "check", "throws", "apply", "end_turn")
-        return [name for name in methods if getattr(type(self), name) is not getattr(base, name)]
 
     def __repr__(self) -> str:
         defaults = {field.alias: field.default for field in attrs.fields(type(self))}

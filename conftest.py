@@ -1,0 +1,28 @@
+"""Settings for every test, the examples in docstrings included."""
+
+from collections.abc import Iterator
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+# Seeded, and free of clocks, so that a run on a busy machine gives the same verdict.
+settings.register_profile(
+    "dicekit",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.register_profile(
+    "thorough", settings.get_profile("dicekit"), max_examples=1000, derandomize=False
+)
+settings.load_profile("dicekit")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory: pytest.TempPathFactory) -> Iterator[None]:
+    """Keep solved tables for this run alone, away from the user's own."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("DICEKIT_CACHE", str(tmp_path_factory.mktemp("tables")))
+        yield

@@ -1,0 +1,77 @@
+"""The best moves for your real dice, with what each costs. Needs the solver extra.
+
+python examples/advisor.py five-dice 33366 --card "sixes=18, chance=22" --rolls-left 1
+python examples/advisor.py farkle 1 5 2 --turn-points 350
+"""
+
+import argparse
+from typing import Any
+
+from dicekit import (
+    Dice,
+    DicekitError,
+    Farkle,
+    InvalidInput,
+    Roll,
+    RuleSet,
+    Scorecard,
+    ScorecardRules,
+)
+from play import find_rules
+
+
+def read_card(rules: ScorecardRules, text: str) -> Scorecard:
+    card = Scorecard(rules)
+    for item in filter(str.strip, text.split(",")):
+        box, _, value = (part.strip() for part in item.partition("="))
+        card = card.enter(box, int(value)) if value.isdecimal() else card.enter(box, grade=value)
+    return card
+
+
+def position(rules: RuleSet[Any], arguments: argparse.Namespace) -> Any:
+    state, dice = rules.start(("You",)), Dice.parse(" ".join(arguments.dice))
+    if isinstance(rules, ScorecardRules):
+        if not 0 <= arguments.rolls_left < rules.rolls:
+            raise InvalidInput(f"--rolls-left must be from 0 to {rules.rolls - 1}.")
+        state = state.with_card(read_card(rules, arguments.card))
+        if not state.card.open:
+            raise InvalidInput("the card is full, so there is nothing to decide.")
+        for _ in range(rules.rolls - arguments.rolls_left):
+            state, _events = rules.step(state, Roll(), dice)
+        return state
+    if isinstance(rules, Farkle) and not rules.best(dice):
+        raise InvalidInput(f"nothing in {dice} scores: a farkle.")
+    if arguments.turn_points < 0:
+        raise InvalidInput("--turn-points cannot be below 0.")
+    return state.replace(dice=dice, turn_points=arguments.turn_points, farkles=(arguments.farkles,))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
+    parser.add_argument("game", help="five-dice, gdice or farkle")
+    parser.add_argument("dice", nargs="+", help="the dice on the table")
+    parser.add_argument("--card", default="", help="the filled boxes: box=points, box=grade, ...")
+    parser.add_argument("--rolls-left", type=int, default=2)
+    parser.add_argument("--turn-points", type=int, default=0, help="Farkle: set aside so far")
+    parser.add_argument("--farkles", type=int, default=0, choices=range(3), help="Farkle: in a row")
+    arguments = parser.parse_args()
+    try:
+        from dicekit.solver import solve
+
+        rules = find_rules(arguments.game)
+        state = position(rules, arguments)
+        advice = solve(rules).advise(state)
+    except DicekitError as error:
+        parser.error(str(error))
+    except KeyboardInterrupt:
+        parser.exit(130)
+    print(f"{'move':<28}{'expected':>9}{'cost':>8}")
+    for each in advice[:8]:
+        cost = advice[0].expected - each.expected
+        print(f"{rules.describe(each.move, state):<28}{each.expected:>9.2f}{cost:>8.2f}")
+
+
+if __name__ == "__main__":
+    main()

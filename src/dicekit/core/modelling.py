@@ -1,0 +1,45 @@
+"""Whether rules are fully described by their tables, so that they can be worked out exactly."""
+
+from typing import Any
+
+from dicekit.core.errors import InvalidInput
+from dicekit.core.ruleset import RuleSet
+from dicekit.core.scorecard import sheet_of
+from dicekit.core.sheet import Sheet
+from dicekit.core.wording import listed
+
+__all__ = ["require_standard_play"]
+
+_METHODS_OF_PLAY = (
+    "start",
+    "moves",
+    "check",
+    "throws",
+    "apply",
+    "end_turn",
+    "least_bank",
+    "penalty",
+)
+
+
+def require_standard_play(rules: RuleSet[Any], base: type, asker: str) -> Sheet:
+    """Return the rules' sheet, unless they are played in any other way than `base` is."""
+    sheet = sheet_of(rules)
+    if not isinstance(rules, base):
+        raise InvalidInput(
+            f"{asker} needs a {base.__name__}, and {rules.title} is none.", "unsupported"
+        )
+    private = [name for name in vars(base) if name.startswith("_") and not name.startswith("__")]
+    own = [
+        name
+        for name in (*_METHODS_OF_PLAY, *private)
+        if callable(getattr(base, name, None))
+        and getattr(type(rules), name) is not getattr(base, name)
+    ]
+    if own:
+        raise InvalidInput(
+            f"{asker} cannot model {rules.title} exactly, because it overrides "
+            f"{listed(own, 'and')}. Put the rule in the game's tables instead.",
+            "unsupported",
+        )
+    return sheet

@@ -1,0 +1,56 @@
+"""Solved tables on disk. A file is a checksum and raw numbers: nothing in it can be run."""
+
+import contextlib
+import hashlib
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import platformdirs
+
+from dicekit.play.files import write_atomically
+from dicekit.solver.arrays import Floats
+
+__all__ = ["cached_table"]
+
+# Change this with any change to what a solver stores, and older tables are passed over.
+_MAGIC = b"dicekit table 1\n"
+_NUMBER = np.dtype("<f8")
+_CHECKSUM_BYTES = 32
+
+
+def cached_table(behaviour: object, build: Callable[[], Floats], use_cache: bool) -> Floats:
+    """Return `build()`, flattened; from disk if rules of the same `behaviour` were solved before.
+
+    `behaviour` is plain data that says all that the table depends on.
+    """
+    if not use_cache:
+        return build().ravel()
+    key = hashlib.sha256(_MAGIC + repr(behaviour).encode()).digest()
+    folder = os.environ.get("DICEKIT_CACHE") or platformdirs.user_cache_dir("dicekit", False)
+    path = Path(folder, f"{key.hex()[:32]}.table")
+    with contextlib.suppress(OSError):
+        if (table := _read(path, key)) is not None:
+            return table
+    table = build().ravel()
+    content = table.astype(_NUMBER, copy=False).data.cast("B")
+    with contextlib.suppress(OSError):  # a cache that cannot be written only costs time
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(path, _MAGIC + key, _checksum(content), content)
+    return table
+
+
+def _read(path: Path, key: bytes) -> Floats | None:
+    if not path.is_file():
+        return None
+    with path.open("rb") as file:
+        if file.read(len(_MAGIC + key)) != _MAGIC + key:
+            return None
+        checksum = file.read(_CHECKSUM_BYTES)
+        table = np.fromfile(file, _NUMBER)
+    return table if _checksum(table.data.cast("B")) == checksum else None
+
+
+def _checksum(content: memoryview) -> bytes:
+    return hashlib.sha256(content).digest()

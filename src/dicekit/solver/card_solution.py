@@ -1,0 +1,93 @@
+"""Best play in a scorecard game: solve the fullest cards first, and work back to the empty one."""
+
+import functools
+
+import numpy as np
+
+from dicekit.core.hold import leftmost
+from dicekit.core.modelling import require_standard_play
+from dicekit.core.moves import Move, Roll, Score, Strike
+from dicekit.core.progress import progress_bar
+from dicekit.core.scorecard_rules import ScorecardRules, ScorecardState
+from dicekit.solver.advice import Advice, Solution, ranked
+from dicekit.solver.arrays import Floats
+from dicekit.solver.cache import cached_table
+from dicekit.solver.card_model import CardModel, require_solvable
+from dicekit.solver.offers import behaviour_of
+
+__all__ = ["CardSolution"]
+
+_BLOCK_BYTES = 700_000  # of one array of rolls, so that the work stays in the processor's cache
+
+
+class CardSolution(Solution[ScorecardState]):
+    """The value of every position between turns, from which a turn is worked out when asked."""
+
+    def __init__(self, rules: ScorecardRules, cache: bool, progress: bool | None) -> None:
+        super().__init__(rules)
+        self._sheet = require_standard_play(rules, ScorecardRules, "solve")
+        require_solvable(self._sheet)
+        self._table = cached_table(behaviour_of(self._sheet), lambda: self._solve(progress), cache)
+        self._turn = functools.lru_cache(maxsize=256)(self._work_out_turn)
+
+    @property
+    def expected(self) -> float:
+        """The mean final total under best play."""
+        return float(self._table[0])
+
+    @functools.cached_property
+    def _model(self) -> CardModel:
+        return CardModel(self._sheet)
+
+    def _solve(self, progress: bool | None) -> Floats:
+        model, full = self._model, self._sheet.every_box
+        table = np.zeros((full + 1, model.memory.count))
+        table[full] = model.memory.bonuses()
+        width = max(8, _BLOCK_BYTES // (8 * self._sheet.roll_count))
+        count = model.count_positions()
+        with progress_bar(progress, f"Solving {self._sheet.title}") as advance:
+            for cards, memories in model.positions():
+                for start in range(0, len(cards), width):
+                    filled, memory = cards[start : start + width], memories[start : start + width]
+                    outcomes = model.outcome_values(table, filled, memory)
+                    table[filled, memory] = model.turn(outcomes, model.marks(filled, memory))[0]
+                    advance(len(filled) / count)
+        return table
+
+    def _work_out_turn(self, filled: int, memory: int) -> tuple[Floats, list[Floats]]:
+        """Return the value of each outcome, and of each hold by the rolls left less one."""
+        model, position = self._model, (np.array([filled]), np.array([memory]))
+        outcomes = model.outcome_values(self._table, *position)
+        holds = model.turn(outcomes, model.marks(*position))[1]
+        return outcomes[:, 0], [np.concatenate(means)[:, 0] for means in holds]
+
+    def _advise(self, state: ScorecardState) -> list[Advice]:
+        model, card, sheet = self._model, state.card, self._sheet
+        tally = card._tally
+        memory = model.memory.of(tally)
+        # The values count the bonuses of the finished card, so those earned so far come off.
+        base = card.total - sum(
+            bonus.points
+            for bonus, boxes, had in zip(
+                sheet.bonuses, sheet.bonus_boxes, tally.progress, strict=True
+            )
+            if bonus._is_earned(had, all_filled=not boxes & ~tally.filled)
+        )
+        if state.dice is None:
+            return ranked([(Roll(), self._table[tally.filled * model.memory.count + memory])], base)
+        outcomes, holds = self._turn(tally.filled, memory)
+        offer = card._offer(state.dice, state.first_roll)
+        extra = sum(bonus.points for bonus in offer.extras)
+        boxes = card._allowed(offer.barred)
+        values: list[tuple[Move, float]] = [
+            (Score(sheet.names[b]), outcomes[model.outcome[b, offer.points[b]]] + extra)
+            for b in boxes
+        ]
+        values += [(Strike(sheet.names[b]), outcomes[model.strikes[b]]) for b in boxes]
+        if state.rolls_left:
+            means = holds[state.rolls_left - 1]
+            for hand in model.holding.hands.holds(tuple(sorted(state.dice))):
+                values.append(
+                    (Roll(leftmost(state.dice.faces, hand)), means[model.holding.row(hand)])
+                )
+        return ranked(values, base)

@@ -1,0 +1,110 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from dicekit import Bonus, Category, FiveDice, Game, GDice, Roll, strategies
+from dicekit.solver import solve
+from pig import Pig
+from tests.helpers import advance, define, error_of, fill
+from tests.small_games import Search, small_games
+from yacht import Yacht
+from yatzy import Yatzy
+
+
+@pytest.mark.parametrize(
+    ("rules", "mean"),
+    [
+        (FiveDice(), 254.595329),
+        (FiveDice(joker="free"), 254.589609),
+        (FiveDice(joker="forced"), 254.587729),
+        (FiveDice(joker="none", extra_bonus=0), 245.870775),
+        (GDice(), 278.167845),
+        (Yatzy(), 248.4399894),
+        (Yacht(), 191.774369),
+    ],
+    ids=str,
+)
+def test_known_means(rules, mean):
+    assert solve(rules).expected == pytest.approx(mean, abs=1e-6)
+
+
+@pytest.mark.parametrize(("rules", "count"), [(FiveDice(), 536_448), (GDice(), 808_448)], ids=str)
+def test_only_the_positions_that_can_be_reached_are_solved(rules, count):
+    assert solve(rules)._model.count_positions() == count
+
+
+def faces_held(state, move):
+    return tuple(sorted(state.dice[p] for p in move.hold)) if isinstance(move, Roll) else move
+
+
+@settings(max_examples=2 * settings().max_examples)
+@given(small_games(), st.integers(0, 99))
+def test_every_advice_agrees_with_a_search_through_the_real_rules(rules, seed):
+    solution, search, game = solve(rules, cache=False), Search(rules), Game(rules, seed=seed)
+    assert solution.expected == pytest.approx(search.position(game.state), abs=1e-9)
+    while not game.over:
+        state, advice = game.state, solution.advise(game.state)
+        searched = {faces_held(state, move): search.move(state, move) for move in game.moves()}
+        assert len(advice) == len(searched)
+        assert {faces_held(state, a.move): a.expected for a in advice} == pytest.approx(
+            searched, abs=1e-9
+        )
+        assert advice[0].expected == pytest.approx(max(searched.values()), abs=1e-9)
+        advance(game, 1, seed + game.revision)
+    assert solution.advise(game.state) == []
+
+
+@pytest.mark.parametrize("rules", [FiveDice(joker="forced"), GDice()], ids=str)
+def test_advice_in_any_position_is_legal_and_ranked(rules):
+    solution = solve(rules)
+
+    @settings(max_examples=25)
+    @given(strategies.states(rules, players=2))
+    def check(state):
+        advice = solution.advise(state)
+        assert {faces_held(state, a.move) for a in advice} == {
+            faces_held(state, m) for m in rules.moves(state)
+        }
+        assert [a.expected for a in advice] == sorted((a.expected for a in advice), reverse=True)
+        for each in advice:
+            if not isinstance(each.move, Roll):
+                card = rules.step(state, each.move)[0].cards[state.seat]
+                alone = rules.start(("Ann",)).with_card(card)
+                later = solution.advise(alone)[0].expected if card.open else card.total
+                assert each.expected == pytest.approx(later)
+
+    check()
+
+
+def test_advice_is_for_the_mover():
+    game = Game(FiveDice(), 2)
+    fill(game, "66666", "five_of_a_kind")
+    assert solve(FiveDice()).advise(game.state)[0].expected == pytest.approx(254.595329)
+
+
+@pytest.mark.parametrize("method", ["apply", "moves", "check", "throws", "start", "end_turn"])
+def test_rules_that_play_their_own_way_are_refused(method):
+    rules = define(categories=(Category("box", sum),), **{method: lambda *_: None})
+    error = error_of(solve, rules)
+    assert (error.code, method in error.message) == ("unsupported", True)
+
+
+def test_other_refusals():
+    assert error_of(solve, Pig()).code == "unsupported"
+    assert error_of(solve(FiveDice()).advise, Game(GDice()).state).code == "other_rules"
+    assert error_of(solve(FiveDice()).advise, Game(FiveDice())).code == "bad_argument"
+
+
+@pytest.mark.parametrize(
+    "size",
+    [
+        {"categories": [Category(f"b{n}", sum) for n in range(40)]},
+        {"categories": [Category(f"b{n}", sum) for n in range(2000)]},
+        {"dice_count": 10, "sides": 1000},
+        {"bonuses": [Bonus(f"b{n}", ["box"], 30 - n, 1) for n in range(9)]},
+    ],
+    ids=["boxes", "very many boxes", "dice", "bonuses"],
+)
+def test_a_game_too_large_is_refused_with_the_estimate(size):
+    error = error_of(solve, define(**{"categories": (Category("box", sum),), **size}))
+    assert (error.code, " MB" in error.message) == ("too_large", True)
