@@ -41,18 +41,16 @@ class ScorecardState(State):
         """Whether the dice are those of the turn's first roll, which some boxes reward."""
         return self.throw == 1
 
+    # What `replace` would do, spelled out, because every move comes through one of these.
+
     def _with(self, cards: tuple[Scorecard, ...], throw: int, dice: Dice) -> ScorecardState:
-        # What `replace` would do, spelled out, because every move comes through here.
         return ScorecardState(
-            self.players,
-            cards,
-            self.seat,
-            self.turn,
-            throw,
-            dice,
-            self.left,
-            self.winners,
-            self.over,
+            self.players, cards, self.seat, self.turn, throw, dice, self.left, (), False
+        )
+
+    def _fresh_turn(self, seat: int, turn: int) -> ScorecardState:
+        return ScorecardState(
+            self.players, self.cards, seat, turn, 0, None, self.left, self.winners, self.over
         )
 
 
@@ -169,7 +167,8 @@ class ScorecardRules(RuleSet[ScorecardState]):
         self, state: ScorecardState, move: Move, thrown: Dice
     ) -> tuple[ScorecardState, Sequence[Event]]:
         """Put the thrown dice in their places, or fill a box and end the turn."""
-        cards, seat, player = state.cards, state.seat, state.player
+        cards, seat = state.cards, state.seat
+        player = state.players[seat]
         if isinstance(move, Roll):
             dice = self._merged(state, move, thrown) if move.hold.positions else thrown
             return state._with(cards, state.throw + 1, dice), (Rolled(player, dice),)

@@ -85,6 +85,11 @@ class Sheet:
         self.numbers = {name: box for box, name in enumerate(self.names)}
         self.every_box = (1 << len(self.names)) - 1
         self.bonus_boxes = tuple(self.mask(bonus.boxes) for bonus in self.bonuses)
+        numbered = list(zip(itertools.count(), self.bonuses, self.bonus_boxes))
+        self._bonuses_by_box = [
+            [(index, bonus, boxes) for index, bonus, boxes in numbered if boxes >> box & 1]
+            for box in range(len(self.names))
+        ]
         self.can_force = any(joker.forces for joker in self.jokers)
         self.blank = Tally(0, 0, (0,) * len(self.bonuses), 0, 0)
         self.row = functools.lru_cache(maxsize=1 << 14)(self._row)
@@ -157,14 +162,13 @@ class Sheet:
         filled = tally.filled | 1 << box
         progress = tally.progress
         earned: tuple[Bonus | ExtraBonus, ...] = extras
-        for index, boxes in enumerate(self.bonus_boxes):
-            if boxes >> box & 1:
-                bonus, before = self.bonuses[index], progress[index]
-                after = bonus._advance(before, points)
-                progress = (*progress[:index], after, *progress[index + 1 :])
-                had_it = bonus._is_earned(before, all_filled=False)
-                if bonus._is_earned(after, all_filled=not boxes & ~filled) and not had_it:
-                    earned += (bonus,)
+        for index, bonus, boxes in self._bonuses_by_box[box]:
+            before = progress[index]
+            after = bonus._advance(before, points)
+            progress = (*progress[:index], after, *progress[index + 1 :])
+            has_it = bonus._is_earned(after, all_filled=not boxes & ~filled)
+            if has_it and not bonus._is_earned(before, all_filled=False):
+                earned += (bonus,)
         gained = sum(bonus.points for bonus in earned) if earned else 0
         scored = tally.scored | (points > 0) << box
         total = tally.total + points + gained

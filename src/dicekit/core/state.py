@@ -107,7 +107,9 @@ class State:
         seat = (self.seat + 1) % len(self.players)
         while self.players[seat] in self.left and seat != self.seat:
             seat = (seat + 1) % len(self.players)
-        turn = self.turn + (seat <= self.seat)
+        return self._fresh_turn(seat, self.turn + (seat <= self.seat))
+
+    def _fresh_turn(self, seat: int, turn: int) -> Self:
         layout = _layout(type(self))
         return layout.replace(self, {"seat": seat, "turn": turn, **layout.fresh_turn})
 
