@@ -2,9 +2,8 @@
 
 import contextlib
 import functools
-import tracemalloc
 
-from timing import Work, compare
+from timing import compare, peak_bytes
 
 from dicekit import BadSave, Farkle, FarkleState, Game
 
@@ -14,14 +13,6 @@ def played(target: int) -> Game[FarkleState]:
     while not game.over:
         game.play(game.moves()[-1])
     return game
-
-
-def peak_bytes(work: Work) -> int:
-    tracemalloc.start()
-    work()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return peak
 
 
 def refuse(text: str) -> None:

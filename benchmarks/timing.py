@@ -1,7 +1,8 @@
-"""Timing that the benchmarks share."""
+"""The measures that the benchmarks share."""
 
 import statistics
 import time
+import tracemalloc
 from collections.abc import Callable
 
 Work = Callable[[], object]
@@ -31,3 +32,12 @@ def compare(
         f"(middle half {ratios[rounds // 4]:.2f} to {ratios[-1 - rounds // 4]:.2f}; "
         f"{over:.3g} s / {under:.3g} s)"
     )
+
+
+def peak_bytes(work: Work) -> int:
+    """Return the most memory that `work` holds at any moment."""
+    tracemalloc.start()
+    work()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak

@@ -1,4 +1,7 @@
-"""Play Five Dice, GDice or Farkle, line by line: python examples/play.py [game] [names...]"""
+"""Play Five Dice, GDice or Farkle, line by line: python examples/play.py [game] [names...]
+
+A player who has the name of one of the game's bots is that bot, as is "Master 2".
+"""
 
 import argparse
 from collections.abc import Callable
@@ -16,6 +19,7 @@ from dicekit import (
     Roll,
     RuleSet,
     ScorecardState,
+    bots,
 )
 
 T = TypeVar("T")
@@ -43,10 +47,18 @@ def new_game(arguments: argparse.Namespace) -> Game[Any]:
     if arguments.game:
         return Game(find_rules(arguments.game), arguments.names or 1, arguments.seed)
     rules = ask("Game (1 Five Dice, 2 GDice, 3 Farkle) [1]: ", find_rules)
+    print("Bots, weakest first:", ", ".join(bot.name for bot in bots.ladder(rules)))
     return ask(
-        "Players, with commas between [You]: ",
+        "Players or bots, with commas between [You]: ",
         lambda names: Game(rules, (names.strip(" ,") or "You").split(","), arguments.seed),
     )
+
+
+def seated_bots(game: Game[Any]) -> dict[str, bots.Bot]:
+    """Return the bots among the players. Names are all it takes, so a saved game keeps them."""
+    known = {bot.name.lower(): bot for bot in (*bots.ladder(game.rules), bots.random_bot())}
+    plain = {name: name.lower().rstrip(" 0123456789") for name in game.players}
+    return {name: known[plain[name]] for name in game.players if plain[name] in known}
 
 
 def show_card(state: ScorecardState, preview: dict[str, int]) -> str:
@@ -88,7 +100,8 @@ def obey(game: Game[Any], text: str) -> None:
         case ["quit"]:
             raise EOFError
         case ["undo"]:
-            game.undo()
+            last = game.history[-1].player if game.history else None
+            game.undo(player=game.player if last in seated_bots(game) else None)
         case ["hint"]:
             from dicekit.solver import solve  # an extra: if it is missing, the error says so
 
@@ -107,9 +120,13 @@ def obey(game: Game[Any], text: str) -> None:
 def play(game: Game[Any]) -> None:
     """Play any game at the prompt, until it is over or the input ends."""
     print("Besides a move, you can type: hint, undo, save FILE, quit.")
+    seated = seated_bots(game)
     try:
         while not game.over:
-            ask(f"{game.player} ({show(game)})> ", lambda text: obey(game, text))
+            if game.player in seated:
+                print(*game.play(seated[game.player].choose(game.state)), sep="\n")
+            else:
+                ask(f"{game.player} ({show(game)})> ", lambda text: obey(game, text))
     except (EOFError, KeyboardInterrupt):
         print("\nBye.")
     else:
@@ -120,7 +137,7 @@ def play(game: Game[Any]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("game", nargs="?", help="five-dice, gdice or farkle")
-    parser.add_argument("names", nargs="*", help="the players")
+    parser.add_argument("names", nargs="*", help="the players and bots")
     parser.add_argument("--seed", help="the same seed gives the same dice")
     parser.add_argument("--resume", metavar="FILE", help="go on with a saved game")
     arguments = parser.parse_args()

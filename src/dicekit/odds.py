@@ -73,7 +73,8 @@ def _from_nothing(sheet: Sheet, box: int, left: int) -> Fraction:
 
 @functools.lru_cache(maxsize=64)
 def _aim(sheet: Sheet, box: int) -> Aim:
-    return Aim(hands_of(sheet), lambda roll: _scores(sheet, box, roll, False), sheet.rolls - 1)
+    hands = hands_of(sheet)
+    return Aim(hands, [_scores(sheet, box, roll, False) for roll in hands.rolls], sheet.rolls - 1)
 
 
 def _scores(sheet: Sheet, box: int, roll: Faces, first_roll: bool) -> bool:

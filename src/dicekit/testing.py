@@ -11,14 +11,14 @@ from dicekit.core.dice import Dice
 from dicekit.core.errors import DicekitError
 from dicekit.core.events import Event
 from dicekit.core.inputs import whole_number
-from dicekit.core.limits import MAX_DICE, MAX_OPTION
+from dicekit.core.limits import MAX_DICE, MAX_MOVES, MAX_OPTION
 from dicekit.core.moves import Move
 from dicekit.core.ruleset import RuleSet
 from dicekit.core.scorecard import sheet_of
 from dicekit.core.state import State
 from dicekit.play.game import Game
 from dicekit.play.history import transcript
-from dicekit.play.seeds import read_seed
+from dicekit.play.seeds import numbered_seed, read_seed
 
 __all__ = ["check_rules"]
 
@@ -27,7 +27,7 @@ _ROLLS_TRIED = 5000  # up to here every roll is scored, not just those that come
 
 
 def check_rules(
-    rules: RuleSet[Any], games: int = 20, seed: int | str = 0, *, max_moves: int = 10_000
+    rules: RuleSet[Any], games: int = 20, seed: int | str = 0, *, max_moves: int = MAX_MOVES
 ) -> None:
     """Play random games, and raise `AssertionError` if the rules break their contract.
 
@@ -54,7 +54,7 @@ def check_rules(
         raise AssertionError(str(error)) from error
     seats = range(rules.min_players, min(rules.max_players, rules.min_players + 2) + 1)
     for number in range(games):
-        trial = _Trial(rules, seats[-1 - number % len(seats)], f"{seed}/{number}")
+        trial = _Trial(rules, seats[-1 - number % len(seats)], numbered_seed(seed, number))
         try:
             trial.play_out(max_moves, someone_leaves=number % 2 == 1)
         except Exception as error:

@@ -106,7 +106,7 @@ def test_ctrl_c_leaves_nothing_behind(folder, monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(card_solution.CardModel, "turn", interrupt)
+    monkeypatch.setattr(card_solution.CardModel, "turn_values", interrupt)
     with pytest.raises(KeyboardInterrupt):
         solve(Mini(), progress=True)
     assert not list(folder.iterdir())

@@ -3,6 +3,7 @@
 __all__ = [
     "MAX_DICE",
     "MAX_LISTED_ROLLS",
+    "MAX_MOVES",
     "MAX_NAME",
     "MAX_OPTION",
     "MAX_PLAYERS",
@@ -21,3 +22,4 @@ MAX_OPTION = 10**9
 MAX_SAVE_BYTES = 16_000_000
 MAX_TEXT = 1000  # characters in a seed, a typed move or typed dice
 MAX_LISTED_ROLLS = 200_000  # different rolls that are gone through one by one
+MAX_MOVES = 10_000  # by default, before a game that programs play is taken never to end

@@ -8,7 +8,7 @@ from dicekit.core.scorecard import sheet_of
 from dicekit.core.sheet import Sheet
 from dicekit.core.wording import listed
 
-__all__ = ["require_standard_play"]
+__all__ = ["own_ways", "require_standard_play"]
 
 _METHODS_OF_PLAY = (
     "start",
@@ -29,17 +29,21 @@ def require_standard_play(rules: RuleSet[Any], base: type, asker: str) -> Sheet:
         raise InvalidInput(
             f"{asker} needs a {base.__name__}, and {rules.title} is none.", "unsupported"
         )
-    private = [name for name in vars(base) if name.startswith("_") and not name.startswith("__")]
-    own = [
-        name
-        for name in (*_METHODS_OF_PLAY, *private)
-        if callable(getattr(base, name, None))
-        and getattr(type(rules), name) is not getattr(base, name)
-    ]
-    if own:
+    if own := own_ways(rules, base):
         raise InvalidInput(
             f"{asker} cannot model {rules.title} exactly, because it overrides "
             f"{listed(own, 'and')}. Put the rule in the game's tables instead.",
             "unsupported",
         )
     return sheet
+
+
+def own_ways(rules: RuleSet[Any], base: type) -> list[str]:
+    """Return the methods of play in which these rules differ from `base`."""
+    private = [name for name in vars(base) if name.startswith("_") and not name.startswith("__")]
+    return [
+        name
+        for name in (*_METHODS_OF_PLAY, *private)
+        if callable(getattr(base, name, None))
+        and getattr(type(rules), name) is not getattr(base, name)
+    ]

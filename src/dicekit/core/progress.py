@@ -2,7 +2,9 @@
 
 import contextlib
 import importlib.util
+import multiprocessing
 import sys
+import threading
 from collections.abc import Callable, Iterator
 from typing import TypeAlias
 
@@ -20,10 +22,9 @@ _SHARE = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
 def progress_bar(wanted: bool | None, title: str) -> Iterator[Advance]:
     """Yield a function that takes the share of the work just done.
 
-    With `wanted` None, the bar shows on a terminal if tqdm is there and the work lasts a moment.
+    With `wanted` None, the bar shows where it would be welcome, once the work has lasted a moment.
     """
-    on_terminal = sys.stderr is not None and sys.stderr.isatty()
-    if not (on_terminal and importlib.util.find_spec("tqdm") if wanted is None else wanted):
+    if not (_is_welcome() if wanted is None else wanted):
         yield lambda share: None
         return
     with needing("a progress bar", "tqdm"):
@@ -32,3 +33,11 @@ def progress_bar(wanted: bool | None, title: str) -> Iterator[Advance]:
         desc=title, total=1.0, bar_format=_SHARE, leave=False, delay=0 if wanted else _QUIET_SECONDS
     ) as bar:
         yield lambda share: bar.update(min(share, 1.0 - bar.n))
+
+
+def _is_welcome() -> bool:
+    """Say whether a person is watching. Work in the background would draw over their screen."""
+    in_front = threading.current_thread() is threading.main_thread()
+    on_terminal = sys.stderr is not None and sys.stderr.isatty()
+    is_worker = multiprocessing.parent_process() is not None
+    return in_front and on_terminal and not is_worker and bool(importlib.util.find_spec("tqdm"))

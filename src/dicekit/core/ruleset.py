@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import abc
 import functools
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, ClassVar, Generic, TypeVar, final
 
 import attrs
@@ -17,12 +17,13 @@ from dicekit.core.limits import MAX_PLAYERS, MAX_SIDES
 from dicekit.core.moves import Move, kind_of
 from dicekit.core.notation import by_faces, examples_of, parse_move
 from dicekit.core.options import check_savable
+from dicekit.core.players import read_players
 from dicekit.core.sheet import ByBox, Sheet
 from dicekit.core.state import State
 from dicekit.core.views import plain_data
 from dicekit.core.wording import shown
 
-__all__ = ["RuleSet", "StateT", "game_over"]
+__all__ = ["RuleSet", "StateT", "game_over", "seat_players"]
 
 StateT = TypeVar("StateT", bound=State)
 
@@ -232,6 +233,18 @@ def _is_loose_field(value: object) -> bool:
 
 
 _FIELD = type(attrs.field())
+
+
+def seat_players(rules: RuleSet[Any], players: int | Iterable[str]) -> tuple[str, ...]:
+    """Return the names for a game's seats, if the rules are for so many."""
+    names = read_players(players)
+    if not rules.min_players <= len(names) <= rules.max_players:
+        raise InvalidInput(
+            f"{rules.title} takes from {rules.min_players} to {rules.max_players} players, "
+            f"not {len(names)}.",
+            "bad_players",
+        )
+    return names
 
 
 def game_over() -> IllegalMove:

@@ -13,12 +13,12 @@ from dicekit.core.dice import Dice
 from dicekit.core.errors import InvalidInput
 from dicekit.core.players import ByPlayer, find_player
 from dicekit.core.scorecard import Scorecard
-from dicekit.core.wording import suggestion
+from dicekit.core.wording import shown, suggestion
 
 if TYPE_CHECKING:
     from dicekit.core.ruleset import RuleSet
 
-__all__ = ["State", "per_turn"]
+__all__ = ["State", "per_turn", "require_state"]
 
 _T = TypeVar("_T")
 _S = TypeVar("_S", bound="State")
@@ -126,6 +126,14 @@ class State:
         named = {find_player(name, self.players) for name in given}
         won = tuple(name for name in self.playing if name in named)
         return self.replace(winners=won, over=True, **_layout(type(self)).fresh_turn)
+
+
+def require_state(given: object, taker: str) -> None:
+    """Refuse anything but a position."""
+    if not isinstance(given, State):
+        raise InvalidInput(
+            f"{taker} takes a position, such as game.state, not {shown(given)}.", "bad_argument"
+        )
 
 
 class _Layout:

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
-__all__ = ["Line", "html_table", "text_table"]
+__all__ = ["Line", "columns", "html_table", "text_table"]
 
 
 class Line(NamedTuple):
@@ -16,15 +16,22 @@ class Line(NamedTuple):
     note: str = ""
 
 
+def columns(rows: Sequence[Sequence[str]]) -> list[str]:
+    """Line the rows' cells up: the first to the left, the others to the right."""
+    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
+    lines = []
+    for row in rows:
+        gaps = [" " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)]
+        others = (gap + cell for gap, cell in zip(gaps[1:], row[1:], strict=True))
+        lines.append("  ".join([row[0] + gaps[0], *others]))
+    return lines
+
+
 def text_table(title: str, lines: Sequence[Line]) -> str:
-    """Lay the lines out in columns, with a rule above the last."""
-    labels = max(_width(line.label) for line in lines)
-    points = max(len(line.points) for line in lines)
-    rows = [
-        f"{label}{' ' * (labels - _width(label))}  {value:>{points}}  {note}".rstrip()
-        for label, value, note in lines
-    ]
-    return "\n".join([title, *rows[:-1], "-" * (labels + 2 + points), rows[-1]])
+    """Lay a card's lines out in columns, with a rule above the last."""
+    aligned = columns([line[:2] for line in lines])
+    rows = [f"{row}  {line.note}".rstrip() for row, line in zip(aligned, lines, strict=True)]
+    return "\n".join([title, *rows[:-1], "-" * _width(aligned[0]), rows[-1]])
 
 
 def html_table(title: str, lines: Sequence[Line]) -> str:

@@ -15,8 +15,8 @@ from dicekit.core.events import Event
 from dicekit.core.inputs import as_int
 from dicekit.core.limits import MAX_SAVE_BYTES
 from dicekit.core.moves import Move
-from dicekit.core.players import ByPlayer, find_player, read_players
-from dicekit.core.ruleset import RuleSet, StateT, game_over
+from dicekit.core.players import ByPlayer, find_player
+from dicekit.core.ruleset import RuleSet, StateT, game_over, seat_players
 from dicekit.core.scorecard import Scorecard, sheet_of
 from dicekit.core.state import State
 from dicekit.core.views import plain_data
@@ -55,13 +55,7 @@ class Game(Generic[StateT]):
         seed: int | str | None = None,
     ) -> None:
         sheet = sheet_of(rules)
-        names = read_players(players)
-        if not rules.min_players <= len(names) <= rules.max_players:
-            raise InvalidInput(
-                f"{rules.title} takes from {rules.min_players} to {rules.max_players} players, "
-                f"not {len(names)}.",
-                "bad_players",
-            )
+        names = seat_players(rules, players)
         self._rules = rules
         self._source = SeededDice(read_seed(seed))
         self._no_dice = trusted_dice((), sheet.sides)

@@ -11,7 +11,7 @@ from dicekit.core.errors import InvalidInput
 from dicekit.core.inputs import as_int
 from dicekit.core.limits import MAX_TEXT
 
-__all__ = ["WORDS", "SeededDice", "fair_limit", "read_seed"]
+__all__ = ["WORDS", "SeededDice", "fair_limit", "numbered_seed", "read_seed"]
 
 WORDS = 32  # 16-bit words in a digest
 _RETRY_STRIDE = 128  # more than there can be places, so that no two places share a word
@@ -35,6 +35,13 @@ def read_seed(seed: int | str | None) -> str:
         f"This {type(seed).__name__} is not.",
         "bad_seed",
     )
+
+
+def numbered_seed(seed: str, number: int) -> str:
+    """Return the seed of one game in a series: `7/0`, `7/1` and so on."""
+    if len(seed) > MAX_TEXT // 2:  # so that the number still fits
+        seed = hashlib.blake2b(seed.encode()).hexdigest()
+    return f"{seed}/{number}"
 
 
 def fair_limit(sides: int) -> int:

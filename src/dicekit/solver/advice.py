@@ -9,10 +9,9 @@ import attrs
 from dicekit.core.errors import InvalidInput
 from dicekit.core.moves import Move
 from dicekit.core.ruleset import RuleSet, StateT
-from dicekit.core.state import State
-from dicekit.core.wording import shown
+from dicekit.core.state import State, require_state
 
-__all__ = ["Advice", "Solution", "ranked", "require_state"]
+__all__ = ["Advice", "Solution", "ranked", "require_solved"]
 
 
 @attrs.frozen
@@ -40,7 +39,7 @@ class Solution(abc.ABC, Generic[StateT]):
         `expected` is the mover's mean final total. In Farkle it is the turn's mean points,
         allowing for the run of farkles. A game that is over has no advice.
         """
-        require_state(state, self._rules)
+        require_solved(state, self._rules)
         return [] if state.over else self._advise(state)
 
     @abc.abstractmethod
@@ -50,12 +49,9 @@ class Solution(abc.ABC, Generic[StateT]):
         return f"<Solution of {self._rules!r}, expected {self.expected:.6f}>"
 
 
-def require_state(state: object, rules: RuleSet[Any]) -> None:
+def require_solved(state: State, rules: RuleSet[Any]) -> None:
     """Refuse anything but a position under the rules that were solved."""
-    if not isinstance(state, State):
-        raise InvalidInput(
-            f"advise takes a position, such as game.state, not {shown(state)}.", "bad_argument"
-        )
+    require_state(state, "advise")
     if state.rules != rules:
         raise InvalidInput(
             f"this solution is for {rules!r}, but the position is from {state.rules!r}. "

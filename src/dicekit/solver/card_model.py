@@ -18,10 +18,12 @@ from dicekit.solver.holding import Holding
 from dicekit.solver.memory import Memory
 from dicekit.solver.offers import Offers
 
-__all__ = ["CardModel", "require_solvable"]
+__all__ = ["CardModel", "require_small_enough"]
+
+_BLOCK_BYTES = 500_000  # of one array of rolls, so that the work stays in the processor's cache
 
 
-def require_solvable(sheet: Sheet, memories: int = 1, outcomes: int = 0) -> None:
+def require_small_enough(sheet: Sheet, memories: int = 1, outcomes: int = 0) -> None:
     """Refuse a game whose table, with so many memories, would be too large or slow."""
     positions = memories << len(sheet.names)
     size = 10 * positions + 40 * 2 ** len(sheet.names) + (200 + 16 * outcomes) * memories
@@ -34,9 +36,10 @@ class CardModel:
     """One game's tables. An *outcome* is a box together with the points written in it."""
 
     def __init__(self, sheet: Sheet) -> None:
-        require_solvable(sheet)
+        require_small_enough(sheet)
         self.sheet = sheet
         self.boxes = len(sheet.names)
+        self.block_width = max(8, _BLOCK_BYTES // (8 * sheet.roll_count))  # positions at a time
         self.holding = Holding(hands := hands_of(sheet))
         usual = Offers(sheet, hands, first_roll=False)
         doubles = any(category.first_roll for category in sheet.categories)
@@ -48,7 +51,7 @@ class CardModel:
         for special in usual.specials:
             flagged |= special.watched >> self.boxes
         outcomes = [(box, each) for box, own in enumerate(points) for each in own]
-        room = functools.partial(require_solvable, sheet, outcomes=len(outcomes))
+        room = functools.partial(require_small_enough, sheet, outcomes=len(outcomes))
         self.memory = Memory(sheet, points, flagged, room)
         self._scored = self.memory.scored()
 
@@ -88,18 +91,30 @@ class CardModel:
         values += self.outcome_points[:, None].astype(float)
         return values
 
-    def turn(self, outcomes: Floats, marks: Ints) -> tuple[Floats, list[list[Floats]]]:
-        """Return the positions' values, and the holds': by rolls left less one, then by size."""
-        last = self.sheet.rolls - 1
-        rolls = stop = (self.usual if last else self.first).best(outcomes, marks)
-        holds = []
-        for left in range(1, last + 1):
-            holds.append(self.holding.means(rolls))
-            if left == last and self.first is not self.usual:
-                stop = self.first.best(outcomes, marks)
-            rolls = self.holding.best(holds[-1])
-            np.maximum(rolls, stop, out=rolls)
-        return np.einsum("r,rp->p", self.holding.chances, rolls), holds
+    def hold_values(self, outcomes: Floats, marks: Ints) -> list[list[Floats]]:
+        """Return the holds' values: by rolls left less one, then by size."""
+        if self.sheet.rolls == 1:
+            return []
+        return self._hold_values(self.usual.best(outcomes, marks))
+
+    def turn_values(self, outcomes: Floats, marks: Ints) -> Floats:
+        """Return the positions' values before the turn's first roll."""
+        rolls = self.first.best(outcomes, marks)
+        if self.sheet.rolls > 1:
+            stop = rolls if self.first is self.usual else self.usual.best(outcomes, marks)
+            rolls = self._roll_values(self._hold_values(stop)[-1], rolls)
+        values: Floats = np.einsum("r,rp->p", self.holding.chances, rolls)
+        return values
+
+    def _hold_values(self, stop: Floats) -> list[list[Floats]]:
+        holds = [self.holding.means(stop)]
+        while len(holds) < self.sheet.rolls - 1:
+            holds.append(self.holding.means(self._roll_values(holds[-1], stop)))
+        return holds
+
+    def _roll_values(self, holds: list[Floats], stop: Floats) -> Floats:
+        rolls = self.holding.best(holds)
+        return np.maximum(rolls, stop, out=rolls)
 
     def positions(self) -> Iterator[tuple[Ints, Ints]]:
         """Go through the reachable positions in batches, the fullest unfinished card first."""

@@ -12,12 +12,10 @@ from dicekit.core.scorecard_rules import ScorecardRules, ScorecardState
 from dicekit.solver.advice import Advice, Solution, ranked
 from dicekit.solver.arrays import Floats
 from dicekit.solver.cache import cached_table
-from dicekit.solver.card_model import CardModel, require_solvable
+from dicekit.solver.card_model import CardModel, require_small_enough
 from dicekit.solver.offers import behaviour_of
 
 __all__ = ["CardSolution"]
-
-_BLOCK_BYTES = 700_000  # of one array of rolls, so that the work stays in the processor's cache
 
 
 class CardSolution(Solution[ScorecardState]):
@@ -26,7 +24,7 @@ class CardSolution(Solution[ScorecardState]):
     def __init__(self, rules: ScorecardRules, cache: bool, progress: bool | None) -> None:
         super().__init__(rules)
         self._sheet = require_standard_play(rules, ScorecardRules, "solve")
-        require_solvable(self._sheet)
+        require_small_enough(self._sheet)
         self._table = cached_table(behaviour_of(self._sheet), lambda: self._solve(progress), cache)
         self._turn = functools.lru_cache(maxsize=256)(self._work_out_turn)
 
@@ -43,14 +41,13 @@ class CardSolution(Solution[ScorecardState]):
         model, full = self._model, self._sheet.every_box
         table = np.zeros((full + 1, model.memory.count))
         table[full] = model.memory.bonuses()
-        width = max(8, _BLOCK_BYTES // (8 * self._sheet.roll_count))
-        count = model.count_positions()
+        width, count = model.block_width, model.count_positions()
         with progress_bar(progress, f"Solving {self._sheet.title}") as advance:
             for cards, memories in model.positions():
                 for start in range(0, len(cards), width):
                     filled, memory = cards[start : start + width], memories[start : start + width]
                     outcomes = model.outcome_values(table, filled, memory)
-                    table[filled, memory] = model.turn(outcomes, model.marks(filled, memory))[0]
+                    table[filled, memory] = model.turn_values(outcomes, model.marks(filled, memory))
                     advance(len(filled) / count)
         return table
 
@@ -58,7 +55,7 @@ class CardSolution(Solution[ScorecardState]):
         """Return the value of each outcome, and of each hold by the rolls left less one."""
         model, position = self._model, (np.array([filled]), np.array([memory]))
         outcomes = model.outcome_values(self._table, *position)
-        holds = model.turn(outcomes, model.marks(*position))[1]
+        holds = model.hold_values(outcomes, model.marks(*position))
         return outcomes[:, 0], [np.concatenate(means)[:, 0] for means in holds]
 
     def _advise(self, state: ScorecardState) -> list[Advice]:

@@ -17,12 +17,13 @@ from dicekit.core.modelling import require_standard_play
 from dicekit.core.moves import Bank
 from dicekit.core.progress import progress_bar
 from dicekit.games.farkle import Farkle
+from dicekit.games.farkle_choices import choices
 from dicekit.games.farkle_state import FarkleState
-from dicekit.solver.advice import Advice, ranked, require_state
+from dicekit.solver.advice import Advice, ranked, require_solved
 from dicekit.solver.arrays import Floats, Ints, require_room
 from dicekit.solver.cache import cached_table
 from dicekit.solver.farkle_solution import CUT_OFF_CHANCE
-from dicekit.solver.farkle_throws import Throws, behaviour_of, choices
+from dicekit.solver.farkle_throws import Throws, behaviour_of
 
 __all__ = ["DuelSolution", "solve_duel"]
 
@@ -65,7 +66,7 @@ class DuelSolution:
 
     def advise(self, state: FarkleState) -> list[Advice]:
         """Rank the legal moves, best first. `expected` is the mover's chance to win."""
-        require_state(state, self._rules)
+        require_solved(state, self._rules)
         if len(state.players) != 2:
             raise InvalidInput(
                 f"a duel has two players, and this game has {len(state.players)}. Use solve.",
@@ -126,6 +127,8 @@ class DuelSolution:
             4 * size * rows * (size * throws.work + 100_000),
             "Lower the target, or make the scores multiples of a larger number.",
         )
+        if self._least(np.array(0)) > throws.span(_ERROR):
+            raise _least_bank_too_high()
         self._wins = np.zeros((size, size))
         slopes = np.full(size, 0.3)  # how much the mover's chance hangs on a farkle's, by total
         with progress_bar(progress, f"Solving {title}") as advance:
@@ -160,11 +163,7 @@ class DuelSolution:
             busy = np.maximum(np.abs(step), np.abs(step[::-1])) > _ERROR
             if not busy.any():
                 return wins, slopes
-        raise InvalidInput(
-            "this duel cannot be solved precisely, because almost no turn reaches the least bank. "
-            "Lower break_in or min_bank.",
-            "unsupported",
-        )
+        raise _least_bank_too_high()
 
     def _guess(self, mine: Ints, theirs: Ints) -> Floats:
         """Carry the slope of the solved neighbours on, for a close first guess."""
@@ -219,6 +218,14 @@ class _Stakes(NamedTuple):
     least: int
     mine: int | None
     theirs: float
+
+
+def _least_bank_too_high() -> InvalidInput:
+    return InvalidInput(
+        "this duel cannot be solved precisely, because almost no turn reaches the least bank. "
+        "Lower break_in or min_bank.",
+        "unsupported",
+    )
 
 
 def _result(lead: ArrayLike) -> Floats:

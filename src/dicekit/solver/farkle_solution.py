@@ -12,12 +12,13 @@ from dicekit.core.modelling import require_standard_play
 from dicekit.core.moves import Bank, Move
 from dicekit.core.progress import Advance, progress_bar
 from dicekit.games.farkle import PENALTY_RUN, Farkle
+from dicekit.games.farkle_choices import choices
 from dicekit.games.farkle_scoring import DICE
 from dicekit.games.farkle_state import FarkleState
 from dicekit.solver.advice import Advice, Solution, ranked
 from dicekit.solver.arrays import Floats
 from dicekit.solver.cache import cached_table
-from dicekit.solver.farkle_throws import Throws, behaviour_of, choices
+from dicekit.solver.farkle_throws import Throws, behaviour_of
 
 __all__ = ["CUT_OFF_CHANCE", "FarkleSolution"]
 

@@ -11,14 +11,11 @@ from collections import defaultdict
 import numpy as np
 
 from dicekit.core.hands import orders
-from dicekit.core.hold import leftmost
-from dicekit.core.moves import Bank, Move, Roll
 from dicekit.games.farkle import Farkle
 from dicekit.games.farkle_scoring import DICE, FACES
-from dicekit.games.farkle_state import FarkleState
 from dicekit.solver.arrays import Floats, Ints, require_room
 
-__all__ = ["Throws", "behaviour_of", "choices"]
+__all__ = ["Throws", "behaviour_of"]
 
 _STEPS_PER_ROW = 1_000_000  # a row costs a dozen calls from Python, in each of several sweeps
 _GROUP_WIDTHS = (1, 2, 3, 5, 8)
@@ -28,25 +25,6 @@ def behaviour_of(rules: Farkle) -> object:
     """Return all that decides how one turn goes, as plain data."""
     table = sorted(rules._scoring.table.items())
     return table, rules.no_score, rules.break_in, rules.min_bank, rules.must_roll_again
-
-
-def choices(rules: Farkle, state: FarkleState) -> list[tuple[Move, int, int]]:
-    """Return the legal moves, each hand once, with the turn's points after it and the dice left.
-
-    Banks come first, and the most points first, which is how moves of equal value are ranked.
-    """
-    if state.dice is None:
-        return [(Roll(), 0, DICE)]
-    faces = state.dice.faces
-    keeps = sorted(rules._scoring.keeps(tuple(sorted(faces))).items(), key=lambda keep: -keep[1])
-    banks: list[tuple[Move, int, int]] = []
-    rolls: list[tuple[Move, int, int]] = []
-    for hand, points in keeps:
-        hold, total = leftmost(faces, hand), state.turn_points + points
-        if rules._may_bank(state, len(hand), points):
-            banks.append((Bank(hold), total, 0))
-        rolls.append((Roll(hold), total, len(faces) - len(hand) or DICE))
-    return banks + rolls
 
 
 class Throws:

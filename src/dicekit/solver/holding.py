@@ -50,6 +50,13 @@ class Holding:
         """Return a hold's row, once the means of all sizes are put one below the other."""
         return self._starts[len(hand)] + self.hands.number[hand]
 
+    def roll_numbers(self, faces: Ints) -> Ints:
+        """Return the number of the roll that each row of faces makes."""
+        numbers = np.zeros(len(faces), np.intp)
+        for grown, face in zip(self._grown, faces.T, strict=True):
+            numbers = grown[face - 1, numbers]
+        return numbers
+
     def means(self, rolls: Floats) -> list[Floats]:
         """From the value of each roll, return the value of each hold, by its size."""
         means = [rolls]

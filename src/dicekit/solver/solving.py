@@ -1,17 +1,19 @@
 """Choosing the solver for a rule set."""
 
-from typing import cast
+from typing import Any, cast
 
 from dicekit.core.errors import InvalidInput
+from dicekit.core.modelling import require_standard_play
 from dicekit.core.ruleset import RuleSet, StateT
 from dicekit.core.scorecard import sheet_of
 from dicekit.core.scorecard_rules import ScorecardRules
 from dicekit.games.farkle import Farkle
 from dicekit.solver.advice import Solution
+from dicekit.solver.card_model import CardModel
 from dicekit.solver.card_solution import CardSolution
 from dicekit.solver.farkle_solution import FarkleSolution
 
-__all__ = ["solve"]
+__all__ = ["require_solvable", "solve"]
 
 
 def solve(
@@ -29,12 +31,24 @@ def solve(
     >>> round(solve(Farkle.preset("basic")).expected, 2)
     446.57
     """
-    title = sheet_of(rules).title
     if isinstance(rules, ScorecardRules):
         return cast(Solution[StateT], CardSolution(rules, cache, progress))
-    if isinstance(rules, Farkle):
-        return cast(Solution[StateT], FarkleSolution(rules, cache, progress))
-    raise InvalidInput(
-        f"solve knows games made from ScorecardRules or Farkle, and {title} is neither.",
-        "unsupported",
-    )
+    return cast(Solution[StateT], FarkleSolution(_as_farkle(rules), cache, progress))
+
+
+def require_solvable(rules: RuleSet[Any]) -> None:
+    """Refuse what `solve` would, as far as that shows without solving anything."""
+    if isinstance(rules, ScorecardRules):
+        CardModel(require_standard_play(rules, ScorecardRules, "solve"))
+    else:
+        require_standard_play(_as_farkle(rules), Farkle, "solve")
+
+
+def _as_farkle(rules: RuleSet[Any]) -> Farkle:
+    title = sheet_of(rules).title
+    if not isinstance(rules, Farkle):
+        raise InvalidInput(
+            f"solve knows games made from ScorecardRules or Farkle, and {title} is neither.",
+            "unsupported",
+        )
+    return rules

@@ -1,0 +1,92 @@
+"""What both environments do: play actions in a game, and start the next one."""
+
+from typing import Any
+
+import numpy as np
+
+from dicekit.core.errors import IllegalMove, InvalidInput
+from dicekit.core.inputs import whole_number
+from dicekit.core.limits import MAX_OPTION
+from dicekit.core.moves import Move, Roll
+from dicekit.core.ruleset import RuleSet
+from dicekit.core.wording import shown
+from dicekit.envs.encoding import Encoding, Observation
+from dicekit.play.game import Game
+
+__all__ = ["MAX_TURNS", "RENDER_MODES", "Episodes"]
+
+MAX_TURNS = 1000
+RENDER_MODES = ["ansi", "human"]
+_MAX_REFUSALS = 100  # in a row: a policy that ignores the mask may never get any further
+
+
+class Episodes:
+    """One game after another, for so many players."""
+
+    def __init__(
+        self, rules: RuleSet[Any], players: int, max_turns: int, render_mode: str | None
+    ) -> None:
+        if render_mode not in (None, *RENDER_MODES):
+            raise InvalidInput(
+                f"render_mode must be None, 'ansi' or 'human', not {shown(render_mode)}.",
+                "bad_argument",
+            )
+        self.render_mode = render_mode
+        self._max_turns = whole_number(max_turns, "max_turns", 1, MAX_OPTION, "bad_argument")
+        self._game = Game(rules, players)
+        self._encoding = Encoding(rules, self._game.players)
+        self._refusals = 0
+
+    @property
+    def game(self) -> Game[Any]:
+        """The game of this episode, to save or review. Play it only through `step`."""
+        return self._game
+
+    @property
+    def moves(self) -> tuple[Move, ...]:
+        """The move that each action stands for."""
+        return self._encoding.moves
+
+    def render(self) -> Any:
+        """Show the cards and the dice: return them as text in `"ansi"` mode, print in `"human"`."""
+        if self.render_mode is None:
+            return None
+        cards = "\n\n".join(f"{name}: {card}" for name, card in self._game.cards.items())
+        text = cards if self._game.dice is None else f"{cards}\n\nDice: {self._game.dice}"
+        if self.render_mode == "ansi":
+            return text
+        print(text)
+        return None
+
+    def _start(self, seed: int | None, rng: np.random.Generator) -> None:
+        seed = int(rng.integers(2**63)) if seed is None else seed
+        self._game, self._refusals = Game(self._game.rules, self._game.players, seed), 0
+        self._open_turn()
+
+    def _act(self, action: object) -> dict[str, Any]:
+        """Play an action, and return the info to go with it. A masked one changes nothing."""
+        number = whole_number(action, "an action", 0, len(self.moves) - 1, "bad_move")
+        try:
+            self._game.play(self.moves[number])
+        except (IllegalMove, InvalidInput) as error:
+            if self._game.over or error.code == "bad_rules":
+                raise
+            self._refusals += 1
+            return {"refused": error.code}
+        self._refusals = 0
+        self._open_turn()
+        return {}
+
+    def _open_turn(self) -> None:
+        """Roll wherever that is all there is to do, so that each step is a decision."""
+        while self._game.dice is None and not (self._game.over or self._is_cut_off()):
+            self._game.play(Roll())
+        if self.render_mode == "human":
+            self.render()
+
+    def _is_cut_off(self) -> bool:
+        too_long = self._game.state.turn >= self._max_turns or self._refusals >= _MAX_REFUSALS
+        return too_long and not self._game.over
+
+    def _observe(self, seat: int) -> Observation:
+        return self._encoding.observe(self._game.state, seat)

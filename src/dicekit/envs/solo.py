@@ -1,0 +1,63 @@
+"""Solo play, for Gymnasium."""
+
+from typing import Any
+
+import gymnasium
+import numpy as np
+from numpy.typing import NDArray
+
+from dicekit.core.ruleset import RuleSet
+from dicekit.envs.encoding import Observation
+from dicekit.envs.episodes import MAX_TURNS, RENDER_MODES, Episodes
+
+__all__ = ["SoloEnv"]
+
+
+class SoloEnv(Episodes, gymnasium.Env[Observation, Any]):
+    """One player of a scorecard game or of Farkle. The reward is the points just gained.
+
+    An episode is a game, truncated after `max_turns`. Each turn opens already rolled. A masked
+    action changes nothing, and `info["refused"]` gives the error's code.
+
+    >>> from dicekit import FiveDice, Score
+    >>> env = SoloEnv(FiveDice())
+    >>> observation, info = env.reset(seed=7)
+    >>> print(env.game.dice)
+    3 5 2 4 2
+    >>> env.step(env.moves.index(Score("small straight")))[1]
+    30.0
+    """
+
+    metadata = {"render_modes": RENDER_MODES, "render_fps": 1}  # noqa: RUF012
+
+    def __init__(
+        self, rules: RuleSet[Any], *, max_turns: int = MAX_TURNS, render_mode: str | None = None
+    ) -> None:
+        super().__init__(rules, 1, max_turns, render_mode)
+        self.action_space = self._encoding.action_space()
+        self.observation_space = self._encoding.observation_space()
+        self._paid = 0
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
+        """Start a game. With a `seed`, it has the dice of a `Game` with that seed."""
+        super().reset(seed=seed)
+        self._start(seed, self.np_random)
+        self._paid = 0
+        return self._seen({})
+
+    def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        """Play an action. Return the observation, reward, terminated, truncated and info."""
+        observation, info = self._seen(self._act(action))
+        total = self.game.state.card.total
+        reward, self._paid = total - self._paid, total
+        return observation, float(reward), self.game.over, self._is_cut_off(), info
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """Say which actions are legal now, as maskable learners ask for it."""
+        return self._observe(0)["action_mask"].astype(bool)
+
+    def _seen(self, info: dict[str, Any]) -> tuple[Observation, dict[str, Any]]:
+        observation = self._observe(0)
+        return observation, {**info, "action_mask": observation["action_mask"].copy()}

@@ -1,0 +1,86 @@
+"""Play for several, for PettingZoo."""
+
+from typing import Any
+
+import gymnasium
+import numpy as np
+from pettingzoo import AECEnv
+
+from dicekit.core.ruleset import RuleSet
+from dicekit.envs.encoding import Observation
+from dicekit.envs.episodes import MAX_TURNS, RENDER_MODES, Episodes
+
+__all__ = ["TableEnv"]
+
+
+class TableEnv(Episodes, AECEnv[str, Observation, Any]):
+    """Agents `player_0`, `player_1` and so on, who take turns. The winners share a reward of 1.
+
+    Actions, observations and `max_turns` are those of `SoloEnv`; each agent sees its own card
+    first, and then the others in their order.
+
+    >>> from dicekit import Farkle
+    >>> env = TableEnv(Farkle(), players=3)
+    >>> env.reset(seed=7)
+    >>> env.agent_selection, env.num_agents
+    ('player_0', 3)
+    """
+
+    metadata = {"name": "dicekit_v0", "render_modes": RENDER_MODES, "is_parallelizable": False}  # noqa: RUF012
+
+    def __init__(
+        self,
+        rules: RuleSet[Any],
+        players: int = 2,
+        *,
+        max_turns: int = MAX_TURNS,
+        render_mode: str | None = None,
+    ) -> None:
+        super().__init__(rules, players, max_turns, render_mode)
+        agents = self.possible_agents = [f"player_{seat}" for seat in range(len(self.game.players))]
+        self.action_spaces = {agent: self._encoding.action_space() for agent in agents}
+        self.observation_spaces = {agent: self._encoding.observation_space() for agent in agents}
+        self._rng = np.random.default_rng()
+
+    def action_space(self, agent: str) -> gymnasium.Space[Any]:
+        """Return an agent's actions."""
+        return self.action_spaces[agent]
+
+    def observation_space(self, agent: str) -> gymnasium.Space[Any]:
+        """Return an agent's observations."""
+        return self.observation_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        """Start a game. With a `seed`, it has the dice of a `Game` with that seed."""
+        if seed is not None:
+            self._rng = np.random.default_rng(seed)
+        self._start(seed, self._rng)
+        self.agents = self.possible_agents.copy()
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self._catch_up({})
+
+    def step(self, action: Any) -> None:
+        """Play the selected agent's action, which must be None once it is done."""
+        if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
+            self._was_dead_step(action)
+        else:
+            self._catch_up(self._act(action))
+
+    def observe(self, agent: str) -> Observation:
+        """Return what an agent sees. Out of turn, its mask allows nothing."""
+        return self._observe(self.possible_agents.index(agent))
+
+    def close(self) -> None:
+        """Do nothing: there is nothing to release."""
+
+    def _catch_up(self, info: dict[str, Any]) -> None:
+        game = self.game
+        self.agent_selection = self.agents[game.state.seat]
+        self.rewards = {
+            agent: 1 / len(game.winners) if name in game.winners else 0.0
+            for agent, name in zip(self.agents, game.players, strict=True)
+        }
+        self._accumulate_rewards()
+        self.terminations = dict.fromkeys(self.agents, game.over)
+        self.truncations = dict.fromkeys(self.agents, self._is_cut_off())
+        self.infos = {agent: info if agent == self.agent_selection else {} for agent in self.agents}

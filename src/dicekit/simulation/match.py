@@ -1,0 +1,115 @@
+"""One game between bots."""
+
+import random
+from collections.abc import Iterable
+from typing import Any
+
+import attrs
+
+from dicekit.bots import Bot
+from dicekit.core.errors import DicekitError, InvalidInput
+from dicekit.core.inputs import items_of, printable_name, whole_number
+from dicekit.core.limits import MAX_MOVES, MAX_OPTION, MAX_PLAYERS
+from dicekit.core.ruleset import RuleSet, StateT, seat_players
+from dicekit.core.scorecard import sheet_of
+from dicekit.core.wording import shown
+from dicekit.play.game import Game
+from dicekit.play.history import transcript
+from dicekit.play.seeds import read_seed
+
+__all__ = ["BotFailed", "play_game", "read_max_moves", "seat_bots"]
+
+
+@attrs.define(slots=False, on_setattr=attrs.setters.frozen, repr=False)
+class BotFailed(DicekitError):
+    """A bot raised an error or chose an illegal move. The message has the seed and the moves.
+
+    Attributes:
+        seed: The seed of that game: `play_game` with it, and the same seats, fails the same way.
+        game: The game as the bot found it.
+    """
+
+    code: str = "bot_failed"
+    seed: str = ""
+    game: Game[Any] | None = None
+
+
+def play_game(
+    rules: RuleSet[StateT],
+    bots: Iterable[Bot],
+    seed: int | str | None = None,
+    *,
+    max_moves: int = MAX_MOVES,
+) -> Game[StateT]:
+    """Play one game with the bots in the seats given, and return it, to review or save.
+
+    The seed decides the dice and each bot's `rng`. A game that has not ended after `max_moves` for
+    each seat is given up with `InvalidInput`.
+
+    >>> from dicekit import GDice, bots
+    >>> game = play_game(GDice(), bots.ladder(GDice())[:2], seed=1)
+    >>> game.over, game.players
+    (True, ('Player 1', 'Player 2'))
+    """
+    seated, seed = seat_bots(rules, bots), read_seed(seed)
+    game = Game(rules, len(seated), seed)
+    # Python hashes a text seed, so a bot cannot read the game's seed out of its rng.
+    rngs = [random.Random(f"{seed} bot {seat}") for seat in range(len(seated))]
+    for _ in range(read_max_moves(max_moves) * len(seated)):
+        state = game.state
+        bot = seated[state.seat]
+        try:
+            move = bot.choose(state, rngs[state.seat])
+        except Exception as error:
+            what = f"{shown(bot.name)} raised {type(error).__name__}: {error}"
+            raise _failure(what, game, seated, seed) from error
+        try:
+            game.play(move)
+        except DicekitError as error:
+            what = f"{shown(bot.name)} chose {shown(move)}, which was refused: {error}"
+            raise _failure(what, game, seated, seed) from error
+        if game.over:
+            return game
+    raise InvalidInput(
+        f"{rules!r} has not ended after {game.revision:,} moves, with the seed {seed!r} and the "
+        f"totals {list(game.totals.values())}. Choose options that these bots can finish, or "
+        "raise max_moves.",
+        "never_ends",
+    )
+
+
+def seat_bots(rules: RuleSet[Any], bots: Iterable[Bot]) -> tuple[Bot, ...]:
+    """Return the bots, if they are bots and the rules are for so many."""
+    sheet_of(rules)
+    given: tuple[Any, ...] | None = items_of(bots, MAX_PLAYERS)
+    if given is None:
+        raise InvalidInput(f"give the bots as a list, not {shown(bots)}.", "bad_argument")
+    seat_players(rules, len(given))
+    for bot in given:
+        if isinstance(bot, type):
+            raise InvalidInput(
+                f"give a bot as an instance: {bot.__name__}(), with the brackets.", "bad_argument"
+            )
+        if not (isinstance(getattr(bot, "name", 0), str) and callable(getattr(bot, "choose", 0))):
+            raise InvalidInput(
+                f"{shown(bot)} is not a bot, which has a name and a choose(state, rng=None).",
+                "bad_argument",
+            )
+        printable_name(bot.name, "a bot's name", "bad_argument")
+    return given
+
+
+def read_max_moves(max_moves: int) -> int:
+    """Return the most moves that a seat may need, if that is a sound number."""
+    return whole_number(max_moves, "max_moves", 1, MAX_OPTION, "bad_argument")
+
+
+def _failure(what: str, game: Game[Any], bots: tuple[Bot, ...], seed: str) -> BotFailed:
+    seats = ", ".join(shown(bot.name) for bot in bots)
+    story = f"after:\n{transcript(game.history)}" if game.revision else "before any move."
+    return BotFailed(
+        f"{what}\nAs {game.player} in Game({game.rules!r}, {len(bots)}, seed={seed!r}), with the "
+        f"seats {seats}, {story}",
+        seed=seed,
+        game=game,
+    )

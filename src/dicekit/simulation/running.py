@@ -1,0 +1,159 @@
+"""Playing a series in batches, here or on an executor."""
+
+import collections
+import contextlib
+from collections.abc import Generator, Iterable, Iterator
+from concurrent.futures import Executor, Future
+from typing import Any
+
+from dicekit.bots import Bot
+from dicekit.core.errors import InvalidInput
+from dicekit.core.inputs import whole_number
+from dicekit.core.limits import MAX_MOVES, MAX_OPTION
+from dicekit.core.progress import progress_bar
+from dicekit.core.ruleset import RuleSet
+from dicekit.core.wording import shown
+from dicekit.play.seeds import numbered_seed, read_seed
+from dicekit.simulation.match import read_max_moves, seat_bots
+from dicekit.simulation.results import Record, Results
+from dicekit.simulation.series import Outcome, Series
+
+__all__ = ["game_rows", "simulate"]
+
+_BATCHES_AHEAD = 256  # keeps a large cluster busy, and bounds what waits in memory
+_BATCHES_WANTED = 32  # so that a short series is shared out too
+_MOST_GAMES, _MOST_GAMES_IN_STEP = 50, 2000  # in a batch: about a second of work
+
+
+def simulate(
+    rules: RuleSet[Any],
+    bots: Iterable[Bot],
+    games: int,
+    seed: int | str | None = None,
+    executor: Executor | None = None,
+    progress: bool | None = None,
+    *,
+    max_moves: int = MAX_MOVES,
+) -> Results:
+    """Play many games with a seat for each bot, rotating the seats, and sum them up.
+
+    Args:
+        rules: The game.
+        bots: Who plays. One bot may have several seats.
+        games: How many games.
+        seed: One seed gives the same results on any executor and any number of workers.
+        executor: Any `concurrent.futures.Executor`; without one, the games are played here.
+        progress: Show a progress bar; by default on a terminal, if tqdm is installed.
+        max_moves: Give up, with `InvalidInput`, on a game that needs more than this for each seat.
+
+    Raises:
+        BotFailed: A bot raised an error or chose an illegal move.
+
+    >>> from dicekit import FiveDice, bots
+    >>> novice, collector = bots.ladder(FiveDice())[:2]
+    >>> simulate(FiveDice(), [novice, collector], games=100, seed=1).by_bot[1].win_rate > 0.5
+    True
+    """
+    series = _series(rules, bots, games, seed, executor, max_moves)
+    records = [Record() for _ in series.bots]
+    with contextlib.closing(_outcomes(series, games, executor, progress)) as outcomes:
+        for number, (totals, winners) in enumerate(outcomes):
+            for seat, bot in enumerate(series.seating(number)):
+                records[bot].totals[totals[seat]] += 1
+                if seat in winners:
+                    records[bot].wins[len(winners)] += 1
+    by_bot = (record.result(bot.name) for record, bot in zip(records, series.bots, strict=True))
+    return Results(int(games), series.seed, tuple(by_bot))
+
+
+def game_rows(
+    rules: RuleSet[Any],
+    bots: Iterable[Bot],
+    games: int,
+    seed: int | str | None = None,
+    executor: Executor | None = None,
+    progress: bool | None = None,
+    *,
+    max_moves: int = MAX_MOVES,
+) -> Iterator[dict[str, Any]]:
+    """Play the games of `simulate`, and yield a plain row for each seat of each as they end.
+
+    A row has the `game`'s number and `seed`, the `seat`, the `bot`'s name and its `index` among the
+    bots, its `total`, and its share of the `win`.
+
+    >>> from dicekit import FiveDice, bots
+    >>> next(game_rows(FiveDice(), [bots.random_bot()], games=1, seed=7))
+    {'game': 0, 'seed': '7/0', 'seat': 0, 'bot': 'Random', 'index': 0, 'total': ..., 'win': 1.0}
+    """
+    series = _series(rules, bots, games, seed, executor, max_moves)
+    return (
+        {
+            "game": number,
+            "seed": numbered_seed(series.seed, number),
+            "seat": seat,
+            "bot": series.bots[bot].name,
+            "index": bot,
+            "total": totals[seat],
+            "win": 1 / len(winners) if seat in winners else 0.0,
+        }
+        for number, (totals, winners) in enumerate(_outcomes(series, games, executor, progress))
+        for seat, bot in enumerate(series.seating(number))
+    )
+
+
+def _series(
+    rules: RuleSet[Any],
+    bots: Iterable[Bot],
+    games: int,
+    seed: int | str | None,
+    executor: Executor | None,
+    max_moves: int,
+) -> Series:
+    whole_number(games, "games", 1, MAX_OPTION, "bad_argument")
+    if executor is not None and not isinstance(executor, Executor):
+        raise InvalidInput(
+            f"{shown(executor)} is no concurrent.futures.Executor. Give one such as "
+            "ProcessPoolExecutor(), or with Dask client.get_executor().",
+            "bad_argument",
+        )
+    return Series(rules, seat_bots(rules, bots), read_seed(seed), read_max_moves(max_moves))
+
+
+def _outcomes(
+    series: Series, games: int, executor: Executor | None, progress: bool | None
+) -> Generator[Outcome, None, None]:
+    # The first game goes alone: a table that it needs is then solved once, and cached for all.
+    alone = range(1)
+    yield from (
+        series.play(alone) if executor is None else executor.submit(series.play, alone).result()
+    )
+    most = _MOST_GAMES_IN_STEP if series.plays_in_step else _MOST_GAMES
+    size = most if executor is None else min(most, 1 + games // _BATCHES_WANTED)
+    batches = (range(start, min(start + size, games)) for start in range(1, games, size))
+    played = (
+        (series.play(b) for b in batches) if executor is None else _on(executor, series, batches)
+    )
+    with (
+        progress_bar(progress, f"Playing {series.rules.title}") as advance,
+        contextlib.closing(played),
+    ):
+        for outcomes in played:
+            advance(len(outcomes) / games)
+            yield from outcomes
+
+
+def _on(
+    executor: Executor, series: Series, batches: Iterable[range]
+) -> Generator[list[Outcome], None, None]:
+    """Play batches in order. Unlike `executor.map`, this never holds more than a few hundred."""
+    waiting: collections.deque[Future[list[Outcome]]] = collections.deque()
+    try:
+        for batch in batches:
+            waiting.append(executor.submit(series.play, batch))
+            if len(waiting) >= _BATCHES_AHEAD:
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()
+    finally:
+        for future in waiting:
+            future.cancel()
