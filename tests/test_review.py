@@ -64,6 +64,7 @@ def test_a_blunder_is_priced_in_a_saved_game_too():
     assert (worst.player, worst.best, worst.loss > 50) == ("Ann", Score("five_of_a_kind"), True)
     assert "Ann, turn 1, with 6 6 6 6 6: 'strike five of a kind' cost" in str(report)
     assert "best was 'score five of a kind'." in str(report)
+    assert "Ann" in report.report("Bob") and "No mistakes." in report.report("Bob")
 
 
 def test_an_equally_good_move_is_no_mistake():

@@ -31,7 +31,7 @@ def farkle_game() -> int:
     game = Game(rules, 2, seed="x")
     while not game.over:
         assert_type(game.state.turn_points, int)
-        hold = Hold() if game.dice is None else rules.scorable(game.dice)
+        hold = Hold() if game.dice is None else game.state.rules.scorable(game.dice)
         for event in game.play(Bank(hold) if Bank(hold) in game.moves() else Roll(hold)):
             match event:
                 case Banked(_, points):

@@ -11,7 +11,7 @@ from dicekit.core.errors import InvalidInput
 from dicekit.core.events import FinalRound, GameOver
 from dicekit.core.hold import Hold
 from dicekit.core.moves import Bank, Move, Roll
-from dicekit.core.players import ByPlayer
+from dicekit.core.players import ByPlayer, find_player
 from dicekit.core.state import State
 from dicekit.core.tables import columns
 from dicekit.core.wording import shown
@@ -104,14 +104,19 @@ class Review(Sequence[Decision]):
         return len(self._decisions)
 
     def __str__(self) -> str:
+        return self.report()
+
+    def report(self, *players: str) -> str:
+        """Return all the accounts as text, and the costliest mistakes of these players, or all."""
+        names = [find_player(name, self.accounts) for name in players] or self.accounts
         rows = [("", "total", "par", "luck", "skill")] + [
             (name, str(own.total), f"{own.par:.1f}", f"{own.luck:+z.1f}", f"{-own.loss:z.1f}")
             for name, own in self.accounts.items()
         ]
-        worst = [f"  {mistake}" for mistake in self.mistakes[:_MISTAKES_SHOWN]]
+        worst = [f"  {mistake}" for mistake in self.mistakes if mistake.player in names]
         heading = "The costliest mistakes:" if worst else "No mistakes."
         legend = "Par is the mean of perfect play, and skill the points given up against it."
-        return "\n".join([*columns(rows), legend, "", heading, *worst])
+        return "\n".join([*columns(rows), legend, heading, *worst[:_MISTAKES_SHOWN]])
 
     def __repr__(self) -> str:
         return f"<Review of {len(self)} decisions, {len(self.mistakes)} of them mistakes>"

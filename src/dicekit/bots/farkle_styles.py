@@ -4,7 +4,6 @@ import functools
 import itertools
 import random
 from collections.abc import Callable
-from typing import cast
 
 from dicekit.core.hands import orders
 from dicekit.core.moves import Move
@@ -13,7 +12,7 @@ from dicekit.games.farkle_choices import Choice, choices
 from dicekit.games.farkle_scoring import DICE, FACES
 from dicekit.games.farkle_state import FarkleState
 
-__all__ = ["calculating", "reckless", "rules_of", "sensible", "steady", "timid", "to_beat"]
+__all__ = ["calculating", "reckless", "sensible", "steady", "timid", "to_beat"]
 
 _FORTUNE = 1000
 _FAIR_PURSE = 400
@@ -36,7 +35,7 @@ def steady(state: FarkleState, _rng: random.Random | None) -> Move:
 
 def calculating(state: FarkleState, _rng: random.Random | None) -> Move:
     """Take the most points, and bank them if the next throw would lose more than it gains."""
-    rules = rules_of(state)
+    rules = state.rules
 
     def too_risky(roll: Choice) -> bool:
         risk, gain = _next_throw(rules, roll.dice)
@@ -47,7 +46,7 @@ def calculating(state: FarkleState, _rng: random.Random | None) -> Move:
 
 def sensible(state: FarkleState) -> list[Choice]:
     """Return the moves that anyone would consider: take a sure win, and never bank a sure loss."""
-    rules, total = rules_of(state), state.card.total
+    rules, total = state.rules, state.card.total
     options = choices(rules, state)
     rival = to_beat(state) if state.final_round else None
     if rival is not None:
@@ -64,11 +63,6 @@ def to_beat(state: FarkleState) -> int | None:
     """Return the highest total among the others who are still in the game, if there are any."""
     totals = state.totals
     return max((totals[name] for name in state.playing if name != state.player), default=None)
-
-
-def rules_of(state: FarkleState) -> Farkle:
-    """Return a position's table."""
-    return cast(Farkle, state.rules)
 
 
 def _greedy(state: FarkleState, banks: Callable[[Choice], bool]) -> Move:

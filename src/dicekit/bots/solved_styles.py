@@ -7,7 +7,7 @@ from typing import Any
 
 import attrs
 
-from dicekit.bots.farkle_styles import calculating, rules_of, sensible, to_beat
+from dicekit.bots.farkle_styles import calculating, sensible, to_beat
 from dicekit.core.errors import InvalidInput, MissingExtra
 from dicekit.core.moves import Move
 from dicekit.core.ruleset import RuleSet
@@ -42,10 +42,10 @@ def most_wins(state: FarkleState, rng: random.Random | None) -> Move:
     from dicekit.solver import solve, solve_duel
     from dicekit.solver.shared import shared
 
-    rules, rival, advice = rules_of(state), to_beat(state), None
+    rules, rival, advice = state.rules, to_beat(state), None
     if rival is not None:
         with contextlib.suppress(InvalidInput):
-            advice = shared(solve_duel, _without_penalty(rules))._advise(state, rival)
+            advice = shared(solve_duel, _duel_rules(rules, state.final_round))._advise(state, rival)
     if advice is None:
         try:
             advice = shared(solve, rules).advise(state)
@@ -57,5 +57,6 @@ def most_wins(state: FarkleState, rng: random.Random | None) -> Move:
 
 
 @functools.lru_cache(maxsize=64)
-def _without_penalty(rules: Farkle) -> Farkle:
-    return attrs.evolve(rules, triple_farkle=0)
+def _duel_rules(rules: Farkle, last_turn: bool) -> Farkle:
+    # The target no longer matters in a last turn, and the smallest needs next to no table.
+    return attrs.evolve(rules, triple_farkle=0, target=1 if last_turn else rules.target)

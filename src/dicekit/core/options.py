@@ -10,9 +10,11 @@ from dicekit.core.inputs import as_int, whole_number
 from dicekit.core.limits import MAX_OPTION
 from dicekit.core.wording import shown, suggestion
 
-__all__ = ["check_savable", "option"]
+__all__ = ["CHOICES", "check_savable", "option"]
 
 _T = TypeVar("_T")
+
+CHOICES = "dicekit.choices"  # their key in a field's metadata
 
 
 def option(
@@ -46,7 +48,13 @@ def option(
             kind = "True or False" if isinstance(default, bool) else f"like {default!r}"
             raise InvalidInput(f"{field.alias} must be {kind}, not {shown(value)}.", "bad_option")
 
-    return attrs.field(default=default, converter=_plain, validator=check, kw_only=True)
+    return attrs.field(
+        default=default,
+        converter=_plain,
+        validator=check,
+        kw_only=True,
+        metadata={CHOICES: allowed},
+    )
 
 
 def _plain(value: Any) -> Any:

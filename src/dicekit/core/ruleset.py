@@ -16,7 +16,7 @@ from dicekit.core.inputs import printable_name, whole_number
 from dicekit.core.limits import MAX_PLAYERS, MAX_SIDES
 from dicekit.core.moves import Move, kind_of
 from dicekit.core.notation import by_faces, examples_of, parse_move
-from dicekit.core.options import check_savable
+from dicekit.core.options import CHOICES, check_savable
 from dicekit.core.players import read_players
 from dicekit.core.sheet import ByBox, Sheet
 from dicekit.core.state import State
@@ -149,6 +149,17 @@ class RuleSet(abc.ABC, Generic[StateT]):
     def options(self) -> dict[str, Any]:
         """Every option with its value, as keywords that make the same rules again."""
         return {f.alias: getattr(self, f.name) for f in attrs.fields(type(self)) if f.init}
+
+    @property
+    def option_choices(self) -> dict[str, tuple[str, ...]]:
+        """The options that take one of a few texts, with those texts: for a settings screen.
+
+        >>> from dicekit import FiveDice
+        >>> FiveDice().option_choices
+        {'joker': ('anywhere', 'free', 'forced', 'none')}
+        """
+        fields = attrs.fields(type(self))
+        return {f.alias: f.metadata[CHOICES] for f in fields if f.metadata.get(CHOICES)}
 
     def _admit(self, state: StateT, move: Move) -> Sequence[int]:
         """Refuse all but a legal move, and return the places that it throws."""

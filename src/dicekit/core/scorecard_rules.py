@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Sequence
-from typing import Any, final
+from typing import Any, cast, final
 
 import attrs
 
@@ -32,9 +32,14 @@ class ScorecardState(State):
     """A position in a scorecard game."""
 
     @property
+    def rules(self) -> ScorecardRules:
+        """The rules that this position is played under."""
+        return cast("ScorecardRules", self.cards[0].rules)
+
+    @property
     def rolls_left(self) -> int:
         """How many more times the dice may be rolled in this turn."""
-        return 0 if self.over else self.rules._sheet.rolls - self.throw
+        return 0 if self.over else self.rules.rolls - self.throw
 
     @property
     def first_roll(self) -> bool:

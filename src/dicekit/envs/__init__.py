@@ -5,7 +5,7 @@ Gymnasium.
 """
 
 from dicekit.core.extras import needing
-from dicekit.games import BUILT_IN
+from dicekit.games.built_in import BUILT_IN
 
 with needing("dicekit.envs", "gymnasium", "pettingzoo", "numpy"):
     import gymnasium

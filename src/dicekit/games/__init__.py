@@ -1,12 +1,3 @@
 """The games that come with dicekit. Import them from `dicekit` itself."""
 
-from typing import Any
-
-from dicekit.core.ruleset import RuleSet
-from dicekit.games.farkle import Farkle
-from dicekit.games.five_dice import FiveDice
-from dicekit.games.gdice import GDice
-
-__all__ = ["BUILT_IN"]
-
-BUILT_IN: dict[str, type[RuleSet[Any]]] = {kind.name: kind for kind in (FiveDice, GDice, Farkle)}
+__all__: list[str] = []

@@ -1,9 +1,14 @@
 """A position in Farkle."""
 
+from typing import TYPE_CHECKING, cast
+
 import attrs
 
 from dicekit.core.dice import Dice
 from dicekit.core.state import State, per_turn
+
+if TYPE_CHECKING:
+    from dicekit.games.farkle import Farkle
 
 __all__ = ["FarkleState"]
 
@@ -25,6 +30,11 @@ class FarkleState(State):
     final_seat: int | None = None
     turn_points: int = per_turn(0)
     kept: tuple[Dice, ...] = per_turn(())
+
+    @property
+    def rules(self) -> "Farkle":
+        """The rules that this position is played under."""
+        return cast("Farkle", self.cards[0].rules)
 
     @property
     def final_round(self) -> bool:

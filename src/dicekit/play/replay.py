@@ -10,7 +10,7 @@ from dicekit.core.ruleset import RuleSet
 from dicekit.core.scorecard import sheet_of
 from dicekit.core.views import plain_data
 from dicekit.core.wording import listed, shown
-from dicekit.games import BUILT_IN
+from dicekit.games.built_in import BUILT_IN
 from dicekit.play.history import Step
 from dicekit.play.save_format import SavedGame, SavedMove
 
