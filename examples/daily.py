@@ -13,10 +13,10 @@ def main() -> None:
     parser.add_argument("day", nargs="?", type=datetime.date.fromisoformat, default=today)
     parser.add_argument("--secret", default="", help="shared by a club, to get dice of its own")
     arguments = parser.parse_args()
-    game = Game.daily(FiveDice(), arguments.day, ["You"], arguments.secret)
+    game = Game.daily(FiveDice(), arguments.day, secret=arguments.secret)
     play(game)
     if game.over:
-        card = game.cards["You"]
+        card = game.state.card
         marks = "".join("■" if card[box] else "□" for box in card)
         print(f"\nFive Dice {arguments.day}: {card.total} {marks}")
 

@@ -49,8 +49,8 @@ def new_game(arguments: argparse.Namespace) -> Game[Any]:
     rules = ask("Game (1 Five Dice, 2 GDice, 3 Farkle) [1]: ", find_rules)
     print("Bots, weakest first:", ", ".join(bot.name for bot in bots.ladder(rules)))
     return ask(
-        "Players or bots, with commas between [You]: ",
-        lambda names: Game(rules, (names.strip(" ,") or "You").split(","), arguments.seed),
+        "Players or bots, with commas between [Player 1]: ",
+        lambda names: Game(rules, (names.strip(" ,") or "Player 1").split(","), arguments.seed),
     )
 
 
@@ -73,10 +73,10 @@ def show_card(state: ScorecardState, preview: dict[str, int]) -> str:
     return ("roll, keep FACES, " if state.rolls_left else "") + "score BOX, strike BOX"
 
 
-def show_throw(state: FarkleState, rules: Farkle) -> str:
+def show_throw(state: FarkleState) -> str:
     """Point at the dice that can score, and return the moves to suggest."""
     dice = state.dice or ()
-    scorable = rules.scorable(dice)
+    scorable = state.rules.scorable(dice)
     if state.kept:
         print(f"  Kept: {' | '.join(map(str, state.kept))}   Turn: {state.turn_points}")
     print("        " + " ".join("v" if place in scorable else " " for place in range(len(dice))))
@@ -88,8 +88,8 @@ def show(game: Game[Any]) -> str:
     """Show the position, and return the moves to suggest."""
     if game.dice is None:
         print("\n" + "   ".join(f"{name}: {total}" for name, total in game.totals.items()))
-    elif isinstance(game.rules, Farkle):
-        return show_throw(game.state, game.rules)
+    elif isinstance(game.state, FarkleState):
+        return show_throw(game.state)
     elif isinstance(game.state, ScorecardState):
         return show_card(game.state, game.preview())
     return ", ".join(map(str, game.moves()))
@@ -102,6 +102,9 @@ def obey(game: Game[Any], text: str) -> None:
         case ["undo"]:
             last = game.history[-1].player if game.history else None
             game.undo(player=game.player if last in seated_bots(game) else None)
+        case ["hint"] if isinstance(game.state, FarkleState) and game.state.final_round:
+            to_win = bots.ladder(game.rules)[-1].choose(game.state)  # points no longer count
+            print(f"  {game.rules.describe(to_win, game.state)}")
         case ["hint"]:
             from dicekit.solver import solve  # an extra: if it is missing, the error says so
 

@@ -35,4 +35,4 @@ class Yacht(ScorecardRules):
 
 
 if __name__ == "__main__":
-    play(Game(Yacht(), ["You"]))
+    play(Game(Yacht()))

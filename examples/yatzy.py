@@ -34,4 +34,4 @@ class Yatzy(ScorecardRules):
 
 
 if __name__ == "__main__":
-    play(Game(Yatzy(), ["You"]))
+    play(Game(Yatzy()))

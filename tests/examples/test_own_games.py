@@ -86,6 +86,6 @@ def test_the_score_pad():
 
 
 def test_the_daily_challenge():
-    game = advance(Game.daily(FiveDice(), datetime.date(2027, 1, 1), ["You"]), 100)
+    game = advance(Game.daily(FiveDice(), datetime.date(2027, 1, 1), ["Player 1"]), 100)
     shown = run("daily.py", "2027-01-01", typed=[step.move for step in game.history])
-    assert f"Five Dice 2027-01-01: {game.totals['You']} " in shown
+    assert f"Five Dice 2027-01-01: {game.totals['Player 1']} " in shown

@@ -1,0 +1,45 @@
+"""The application: which screen shows what."""
+
+from pathlib import Path
+from typing import Any
+
+from textual.app import App
+
+from dicekit import DicekitError, Farkle, Game
+from table.card_screen import CardScreen
+from table.farkle_screen import FarkleScreen
+from table.match import Match
+from table.pad import Pad
+from table.pad_screen import PadScreen
+from table.start_screen import StartScreen
+
+
+class TableApp(App[None]):
+    TITLE = "dicekit"
+    CSS_PATH = "table.tcss"
+    ENABLE_COMMAND_PALETTE = False
+
+    def __init__(self, folder: Path, pace: float, seed: str | None = None) -> None:
+        super().__init__()
+        self.game_path, self.pad_path = folder / "game.json", folder / "pad.json"
+        self.pace = pace
+        self.start = StartScreen(self.game_path, self.pad_path, seed)
+
+    def on_mount(self) -> None:
+        self.push_screen(self.start)
+
+    def on_start_screen_chosen(self, chosen: StartScreen.Chosen) -> None:
+        if self.screen is not self.start:  # a double click
+            return
+        try:
+            activity = chosen.begin()
+        except (DicekitError, OSError) as error:
+            self.start.complain(error)
+        else:
+            self.push_screen(
+                PadScreen(activity) if isinstance(activity, Pad) else self.table(activity)
+            )
+
+    def table(self, game: Game[Any]) -> CardScreen | FarkleScreen:
+        kind = FarkleScreen if isinstance(game.rules, Farkle) else CardScreen
+        return kind(Match(game, self.game_path), self.pace)

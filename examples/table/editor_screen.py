@@ -1,0 +1,103 @@
+"""The editor of one entry on the score pad."""
+
+import re
+from collections.abc import Callable
+from typing import Any, ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical
+from textual.screen import ModalScreen
+from textual.widgets import Button, Checkbox, Input
+
+from dicekit import DicekitError, InvalidInput, RuleSet, Scorecard, ScorecardRules
+from table.dice import DiceRow, Die
+from table.pad import Edit
+from table.widgets import Line, Push, number_in
+
+STEPS = (50, 100, 500, 1000, -50, -500)
+
+
+class EditorScreen(ModalScreen[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss")]
+
+    def __init__(
+        self, heading: str, rules: RuleSet[Any], box: str | None, write: Callable[[Edit], None]
+    ) -> None:
+        super().__init__()
+        self.heading, self.rules, self.box, self.write = heading, rules, box, write
+        self.faces = [1] * rules.dice_count if isinstance(rules, ScorecardRules) else []
+        self.typed = Input(compact=True, placeholder="points", id="entry")
+        self.first_roll = Checkbox("on the first roll", compact=True)
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="dialog"):
+            yield Line(self.heading, id="heading")
+            yield self.typed
+            if isinstance(self.rules, ScorecardRules):
+                yield from self.box_parts(self.rules)
+            else:
+                steps = (Push(f"{step:+}", f"add_{step}") for step in STEPS)
+                yield Horizontal(*steps, classes="buttons")
+            yield Line(id="notice")
+            labels = "Save", "Zero", "Erase", "Cancel"
+            yield Horizontal(*(Push(each, each.lower()) for each in labels), classes="buttons")
+
+    def box_parts(self, rules: ScorecardRules) -> ComposeResult:
+        category = next(each for each in rules.categories if each.name == self.box)
+        self.typed.placeholder = f"points, {'a grade, ' if category.grades else ''}or the dice"
+        yield DiceRow(len(self.faces))
+        if category.grades:
+            grades = (Push(f"{g}: {p}", f"grade_{g}") for g, p in category.grades)
+            yield Horizontal(*grades, classes="buttons")
+        if category.first_roll:
+            yield self.first_roll
+
+    def on_mount(self) -> None:
+        for row in self.query(DiceRow):
+            row.show(self.faces)
+
+    def on_die_clicked(self, clicked: Die.Clicked) -> None:
+        self.faces[clicked.place] = self.faces[clicked.place] % self.rules.sides + 1
+        self.query_one(DiceRow).show(self.faces)
+        self.typed.value = " ".join(map(str, self.faces))
+
+    def on_input_submitted(self) -> None:
+        self.finish(self.typed.value)
+
+    def on_button_pressed(self, pressed: Button.Pressed) -> None:
+        match (pressed.button.id or "").split("_", 1):
+            case ["add", step]:
+                self.typed.value = str((number_in(self.typed.value) or 0) + int(step))
+            case ["grade", grade]:
+                self.finish(grade)
+            case ["save"]:
+                self.finish(self.typed.value or " ".join(map(str, self.faces)))
+            case ["zero"]:
+                self.finish("0")
+            case ["erase"]:
+                self.finish(None)
+            case _:
+                self.dismiss()
+
+    def finish(self, text: str | None) -> None:
+        if not self.is_active:  # a double click
+            return
+        try:
+            self.write(lambda card: card if text is None else self.entered(card, text.strip()))
+        except DicekitError as error:
+            self.query_one("#notice", Line).say(error, "bad")
+        else:
+            self.dismiss()
+
+    def entered(self, card: Scorecard, text: str) -> Scorecard:
+        points = number_in(text)
+        if self.box is None:
+            if points is None:
+                raise InvalidInput("type the turn's points as a number, such as 350.")
+            return card.add("turn", points)
+        if text.isalpha():
+            return card.enter(self.box, grade=text)
+        if points is not None and re.fullmatch(r"\d{1,3}", text):
+            return card.enter(self.box, points)
+        return card.score(self.box, text, self.first_roll.value)

@@ -1,0 +1,192 @@
+"""What every game's screen does: moves, bots, hints, undo, saving and the log."""
+
+import asyncio
+import functools
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import Any, ClassVar
+
+from textual import work
+from textual.binding import Binding, BindingType
+from textual.screen import Screen
+
+from dicekit import (
+    Bank,
+    BonusEarned,
+    DicekitError,
+    Event,
+    Farkled,
+    FinalRound,
+    Game,
+    GameOver,
+    Hold,
+    HotDice,
+    Move,
+    Roll,
+)
+from dicekit.solver import Solution, solve
+from table.background import in_background, result_of
+from table.dice import Die
+from table.match import Match
+from table.report_screen import ReportScreen
+from table.widgets import Line
+
+NEWS = (BonusEarned, Farkled, FinalRound, GameOver, HotDice)
+SOLVING = "is working out the best play. That takes a while, the first time only."
+
+
+class PlayScreen(Screen[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("space", "roll", "Roll"),
+        *(Binding(str(place + 1), f"hold({place})", show=False) for place in range(9)),
+        Binding("r,escape", "reset", show=False),
+        Binding("h", "hint", "Hint"),
+        Binding("u", "undo", "Undo"),
+        Binding("c", "coach", "Coach"),
+        Binding("m", "dismiss", "Menu"),
+        Binding("q", "app.quit", "Quit"),
+    ]
+
+    def __init__(self, match: Match, pace: float) -> None:
+        super().__init__()
+        self.match, self.pace = match, pace
+        self.held = Hold()
+
+    @property
+    def game(self) -> Game[Any]:
+        return self.match.game
+
+    def draw(self) -> None:
+        """Show the game and the selection. Each screen adds its own part."""
+        log = self.query_one("#log", Line)
+        log.say("\n".join(map(str, self.game.events[-max(log.size.height, 1) :])))
+
+    def select(self, move: Move | None) -> None:
+        """Make the selection that leads to a move, or clear it."""
+        self.held = move.hold if isinstance(move, Roll | Bank) else Hold()
+
+    def notify_of(self, text: object, mood: str = "") -> None:
+        self.query_one("#notice", Line).say(text, mood)
+        self.draw()
+        self.call_after_refresh(self.draw)  # the log's height follows the notice's
+
+    def on_mount(self) -> None:
+        self.go_on()
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self.draw)
+
+    def attempt(self, action: Callable[[], object]) -> None:
+        """Do what a person asked for, or show why not."""
+        if self.match.bot_to_move:
+            return
+        try:
+            action()
+        except DicekitError as error:
+            self.notify_of(error, "bad")
+
+    def play(self, move: Move) -> None:
+        self.game.play(move)
+        self.select(self.still_selected(move))
+        self.changed()
+
+    def still_selected(self, move: Move) -> Move | None:
+        """Return the move whose selection stays once this one is played."""
+        return None
+
+    def changed(self) -> None:
+        self.workers.cancel_group(self, "hint")
+        self.go_on()
+        try:
+            self.match.save()
+        except OSError as error:
+            self.notify_of(f"The game could not be saved: {error}", "bad")
+
+    def last_events(self) -> tuple[Event, ...]:
+        history = self.game.history
+        return history[-1].events if history else ()
+
+    def go_on(self) -> None:
+        news = [event for event in self.last_events() if isinstance(event, NEWS)]
+        bad = any(isinstance(event, Farkled) for event in news)
+        self.notify_of(" ".join(map(str, news)), "bad" if bad else "good")
+        self.let_time_pass()
+
+    @work(exclusive=True, group="turn")
+    async def let_time_pass(self) -> None:
+        """Play a bot's move slowly enough to follow, or bring the coach in at the end."""
+        if bot := self.match.bot_to_move:
+            choosing = in_background(functools.partial(bot.choose, self.game.state))
+            await asyncio.sleep(self.pace)
+            move = await result_of(choosing, lambda: self.notify_of(f"{bot.name} {SOLVING}"))
+            if self.game.dice is not None:
+                self.select(move)
+                self.notify_of(f"{self.game.player}: {self.said(move)}")
+                await asyncio.sleep(self.pace)
+            self.play(move)
+        elif self.game.over:
+            await asyncio.sleep(2 * self.pace)
+            self.action_coach()
+
+    def said(self, move: Move) -> str:
+        return self.game.rules.describe(move, self.game.state)
+
+    def on_die_clicked(self, clicked: Die.Clicked) -> None:
+        self.action_hold(clicked.place)
+
+    def action_hold(self, place: int) -> None:
+        def hold() -> None:
+            if self.game.dice is None:
+                self.game.play(Roll([0]))  # always refused, in the library's words
+            elif place < len(self.game.dice):
+                self.held = self.held.toggle(place)
+                self.notify_of("")
+
+        self.attempt(hold)
+
+    def action_roll(self) -> None:
+        self.attempt(lambda: self.play(Roll(self.held)))
+
+    def action_reset(self) -> None:
+        if not self.match.bot_to_move:
+            self.select(None)
+            self.notify_of("")
+
+    def action_undo(self) -> None:
+        try:
+            self.match.undo()
+        except DicekitError as error:
+            self.notify_of(error, "bad")
+        else:
+            self.select(None)
+            self.changed()
+
+    def action_coach(self) -> None:
+        if self.is_active:
+            self.app.push_screen(ReportScreen(self.match))
+
+    def action_hint(self) -> None:
+        if not (self.match.bot_to_move or self.game.over):
+            self.give_hint()
+
+    @work(exclusive=True, group="hint")
+    async def give_hint(self) -> None:
+        try:
+            move, reason = await self.best_move()
+        except DicekitError as error:
+            self.notify_of(error, "bad")
+        else:
+            self.select(move)
+            self.notify_of(f"Hint: {self.said(move)}, {reason}.", "hint")
+
+    async def best_move(self) -> tuple[Move, str]:
+        solution = await result_of(self.solution, self.explain_wait)
+        best = solution.advise(self.game.state)[0]
+        return best.move, f"for {best.expected:,.1f} on average"
+
+    def explain_wait(self) -> None:
+        self.notify_of(f"The coach {SOLVING} You can play on.")
+
+    @functools.cached_property
+    def solution(self) -> Future[Solution[Any]]:
+        return in_background(functools.partial(solve, self.game.rules))

@@ -1,0 +1,81 @@
+"""Sitting down at the table, with Textual's pilot on a screen of 80 by 24."""
+
+import asyncio
+import functools
+import inspect
+
+from dicekit import Game
+from table.app import TableApp
+
+
+class Sitting:
+    def __init__(self, app, pilot):
+        self.app, self.pilot, self.press = app, pilot, pilot.press
+
+    @property
+    def game(self):
+        return self.app.screen.game
+
+    def strips(self):
+        return self.app.screen._compositor.render_strips()
+
+    def text(self, selector=None):
+        """Return what is on the screen, or in one part of it as one line."""
+        if selector is None:
+            return "\n".join(strip.text for strip in self.strips())
+        x, y, width, height = self.app.screen.query_one(selector).region
+        rows = (strip.crop(x, x + width).text for strip in self.strips()[y : y + height])
+        return " ".join(" ".join(rows).split())
+
+    def find(self, words):
+        """Return the column and the row at which these words first stand."""
+        rows = self.text().splitlines()
+        return next((row.index(words), y) for y, row in enumerate(rows) if words in row)
+
+    def row(self, words):
+        return self.text().splitlines()[self.find(words)[1]]
+
+    async def click(self, target):
+        """Click a widget by its `#id`, or wherever some words stand."""
+        if target.startswith("#"):
+            await self.pilot.click(target, offset=(1, 0))
+        else:
+            await self.pilot.click(offset=self.find(target))
+        await self.pilot.pause()
+
+    async def pick(self, selector, words):
+        await self.click(selector)
+        await self.click(words)
+
+    async def until(self, condition):
+        for _ in range(10_000):
+            if condition():
+                return await self.pilot.pause()
+            await asyncio.sleep(0.02)
+        raise AssertionError(f"waited in vain, at:\n{self.text()}")
+
+    async def resume(self, game):
+        game.save(self.app.game_path)
+        self.app.start.on_screen_resume()
+        await self.click("#resume")
+
+    def saved(self):
+        return Game.load(self.app.game_path)
+
+
+def at_the_table(test):
+    """Run an async test, whose first argument is the sitting."""
+
+    @functools.wraps(test)
+    def run(tmp_path, **others):
+        async def sit():
+            app = TableApp(tmp_path, pace=0, seed="table")
+            async with app.run_test(size=(80, 24)) as pilot:
+                await pilot.pause()
+                await test(Sitting(app, pilot), **others)
+
+        asyncio.run(sit())
+
+    first, *others = inspect.signature(test).parameters.values()
+    run.__signature__ = inspect.Signature([first.replace(name="tmp_path"), *others])
+    return run

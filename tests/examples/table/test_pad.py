@@ -1,0 +1,71 @@
+from dicekit import FiveDice, Scorecard
+from table.pad import Pad
+from tests.examples.table.sitting import at_the_table
+
+
+def totals(table):
+    return table.row("total").split()[1:]
+
+
+@at_the_table
+async def test_a_whole_card_by_keys_with_corrections(table):
+    await table.pick("#game", "GDice")
+    await table.pick("#seat-2 Select", "Novice")
+    await table.click("#pad")
+    assert "only people" in table.text("#notice")
+    table.app.start.seats[1].who.value = "Person"
+    await table.click("#pad")
+    for typed in [*"bbbbbb", "66123", *"0000000", "20"]:
+        await table.press("enter", *typed, "enter", "down")
+    assert totals(table) == [str(63 + 50 + 12 + 20), "0"]
+    await table.press("enter", "7", "enter")
+    assert "no roll makes 7 in ones" in table.text("#notice")
+    await table.press("backspace", "2", "enter", "right", "enter", "s", "enter")
+    assert totals(table) == [str(62 + 12 + 20), "5"]
+    await table.press("m")
+    await table.click("#resume_pad")
+    assert totals(table) == [str(62 + 12 + 20), "5"]
+
+
+@at_the_table
+async def test_the_editor_by_mouse(table):
+    await table.pick("#game", "GDice")
+    await table.click("#pad")
+    await table.click("fours")
+    await table.click("A: 16")
+    await table.click("summa")
+    await table.click("#die-0")
+    await table.click("on the first roll")
+    await table.click("Save")
+    assert totals(table) == [str(16 + 2 * 6)]
+    await table.click("fours")
+    await table.click("Erase")
+    assert totals(table) == ["12"]
+
+
+@at_the_table
+async def test_farkles_turns(table):
+    await table.pick("#game", "Farkle")
+    await table.click("#pad")
+    await table.press("enter", *"1,500", "enter", "down", "enter", "x", "enter")
+    assert "as a number" in table.text("#notice")
+    for target in "+500", "+100", "Save", "turn 1":
+        await table.click(target)
+    await table.press(*"150", "enter")
+    assert totals(table) == ["750"]
+
+
+def test_a_correction_keeps_its_place(tmp_path):
+    card = Scorecard(FiveDice()).score("five of a kind", "22222").score("fours", "44444")
+    pad = Pad({"Ann": card}, tmp_path / "pad.json")
+    pad.rewrite("Ann", 0, lambda then: then.score("five of a kind", "33333"))
+    pad.save()
+    assert Pad.load(pad.path).cards["Ann"].total == 50 + 20 + 100
+
+
+@at_the_table
+async def test_a_damaged_pad(table):
+    table.app.pad_path.write_text('{"rules": "gdice", "options": {}, "cards": {}}')
+    table.app.start.on_screen_resume()
+    await table.click("#resume_pad")
+    assert "is damaged" in table.text("#notice")
