@@ -1,0 +1,67 @@
+site_name: dicekit
+site_description: Dice games in typed, pure Python
+theme:
+  name: material
+  font: false
+  features: [content.code.copy, navigation.footer, navigation.sections]
+  palette:
+    - media: "(prefers-color-scheme: light)"
+      primary: green
+    - media: "(prefers-color-scheme: dark)"
+      scheme: slate
+      primary: green
+validation:
+  omitted_files: warn
+  anchors: warn
+markdown_extensions:
+  - pymdownx.highlight
+  - pymdownx.superfences
+  - toc:
+      permalink: true
+      toc_depth: 3
+plugins:
+  - search
+  - mkdocstrings:
+      handlers:
+        python:
+          paths: [src]
+          options:
+            filters: ["!^_"]
+            heading_level: 3
+            members_order: source
+            merge_init_into_class: true
+            separate_signature: true
+            show_if_no_docstring: false
+            show_root_toc_entry: false
+            show_signature_annotations: true
+            show_source: false
+            docstring_options:
+              warn_unknown_params: true
+nav:
+  - index.md
+  - first-game.md
+  - own-game.md
+  - examples.md
+  - The games:
+      - rules/five-dice.md
+      - rules/gdice.md
+      - rules/farkle.md
+      - rules/strategy.md
+  - How to:
+      - how-to/host.md
+      - how-to/score-pad.md
+      - how-to/solve.md
+      - how-to/bots.md
+      - how-to/study.md
+      - how-to/learn.md
+  - Reference:
+      - reference/api.md
+      - reference/errors.md
+      - reference/save-format.md
+      - reference/seeded-dice.md
+      - reference/limits.md
+      - reference/promises.md
+      - reference/figures.md
+  - The project:
+      - architecture.md
+      - contributing.md
