@@ -59,9 +59,10 @@ class Decision:
 
 @attrs.frozen
 class Account:
-    """One player's result, taken apart: in a finished game, `par + luck - loss` is the `total`.
+    """One player's result, taken apart.
 
-    Before that, it is what they can expect: at the end of the game, or in Farkle of the turn.
+    Once they have played to the end, `par + luck - loss` is the `total`. Before that, it is what
+    they can expect: at the end of the game, or in Farkle of the turn.
 
     Attributes:
         total: The points on the card.

@@ -80,7 +80,13 @@ class CardModel:
         """Return each card's memory after its outcome."""
         return self._change_memory[self._change_of[outcome], memory]
 
-    def outcome_values(self, table: Floats, filled: Ints, memory: Ints) -> Floats:
+    def blocks(self, table: Floats, filled: Ints, memory: Ints) -> Iterator[tuple[Floats, Ints]]:
+        """Go through some positions a block at a time, giving their outcomes' values and marks."""
+        for start in range(0, len(filled), self.block_width):
+            block = filled[start:][: self.block_width], memory[start:][: self.block_width]
+            yield self._outcome_values(table, *block), self.marks(*block)
+
+    def _outcome_values(self, table: Floats, filled: Ints, memory: Ints) -> Floats:
         """Return, by outcome and position, its points plus the value of the card that it leaves."""
         bits = self._change_bit[:, None]
         after = table.take(

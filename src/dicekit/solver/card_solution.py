@@ -41,21 +41,23 @@ class CardSolution(Solution[ScorecardState]):
         model, full = self._model, self._sheet.every_box
         table = np.zeros((full + 1, model.memory.count))
         table[full] = model.memory.bonuses()
-        width, count = model.block_width, model.count_positions()
+        count = model.count_positions()
         with progress_bar(progress, f"Solving {self._sheet.title}") as advance:
-            for cards, memories in model.positions():
-                for start in range(0, len(cards), width):
-                    filled, memory = cards[start : start + width], memories[start : start + width]
-                    outcomes = model.outcome_values(table, filled, memory)
-                    table[filled, memory] = model.turn_values(outcomes, model.marks(filled, memory))
-                    advance(len(filled) / count)
+            for filled, memory in model.positions():
+                # Of positions that differ only in progress towards a lost bonus, one is solved.
+                essence = filled * model.memory.count + model.memory.essence(filled, memory)
+                _, solved, twin = np.unique(essence, return_index=True, return_inverse=True)
+                values = []
+                for outcomes, marks in model.blocks(table, filled[solved], memory[solved]):
+                    values.append(model.turn_values(outcomes, marks))
+                    advance(len(marks) / len(solved) * len(filled) / count)
+                table[filled, memory] = np.concatenate(values)[twin]
         return table
 
     def _work_out_turn(self, filled: int, memory: int) -> tuple[Floats, list[Floats]]:
         """Return the value of each outcome, and of each hold by the rolls left less one."""
-        model, position = self._model, (np.array([filled]), np.array([memory]))
-        outcomes = model.outcome_values(self._table, *position)
-        holds = model.hold_values(outcomes, model.marks(*position))
+        outcomes, marks = next(self._model.blocks(self._table, *np.array([[filled], [memory]])))
+        holds = self._model.hold_values(outcomes, marks)
         return outcomes[:, 0], [np.concatenate(means)[:, 0] for means in holds]
 
     def _advise(self, state: ScorecardState) -> list[Advice]:

@@ -103,12 +103,10 @@ class InStep:
 
     def _values(self, filled: Ints, memory: Ints) -> list[Floats]:
         """Return, by position, the outcomes' values and then the holds' for each roll left."""
-        model, blocks = self._model, []
-        for start in range(0, len(filled), model.block_width):
-            some = slice(start, start + model.block_width)
-            outcomes = model.outcome_values(self._table, filled[some], memory[some])
-            holds = model.hold_values(outcomes, model.marks(filled[some], memory[some]))
-            blocks.append([outcomes, *map(np.concatenate, holds)])
+        blocks = [
+            [outcomes, *map(np.concatenate, self._model.hold_values(outcomes, marks))]
+            for outcomes, marks in self._model.blocks(self._table, filled, memory)
+        ]
         return [np.hstack(parts) for parts in zip(*blocks, strict=True)]
 
     def _best_box(

@@ -37,6 +37,7 @@ class Memory:
         require_room: Callable[[int], None],
     ) -> None:
         self._sheet = sheet
+        self._most = list(map(max, points))
         self._flags = sheet.boxes(flagged)
         self._dials = [
             _Dial(boxes, bonus._advance, _readings(bonus, sheet, points, require_room))
@@ -68,6 +69,18 @@ class Memory:
             else:
                 after += digits * unit
         return after
+
+    def essence(self, filled: Ints, memory: Ints) -> Ints:
+        """Return the memories, with all progress that can no longer earn its bonus made alike."""
+        essence = memory.copy()
+        for index, bonus in enumerate(self._sheet.bonuses):
+            dial, digits = self._dials[index], self._digits[index][memory]
+            has = np.array([-np.inf if reading is None else reading for reading in dial.readings])
+            boxes = self._sheet.boxes(dial.boxes)
+            to_come = sum(self._most[box] * (~filled >> box & 1) for box in boxes)
+            hopeless = has[digits] + to_come < bonus.at_least
+            essence += hopeless * (has.argmin() - digits) * self._units[index]
+        return essence
 
     def scored(self) -> Ints:
         """Return, for each memory, the watched boxes that hold points."""
