@@ -31,12 +31,11 @@ plugins:
             members_order: source
             merge_init_into_class: true
             separate_signature: true
-            show_if_no_docstring: false
+            show_attribute_values: false
+            show_if_no_docstring: true
             show_root_toc_entry: false
             show_signature_annotations: true
             show_source: false
-            docstring_options:
-              warn_unknown_params: true
 nav:
   - index.md
   - first-game.md

@@ -25,7 +25,12 @@ def small_games(draw, most_boxes=3):
     some_boxes = st.lists(box, unique=True, min_size=1)
     reward = st.sampled_from([10, 1, -3])
     categories = [
-        Category(name, table(points), table(points) if draw(st.booleans()) else None)
+        Category(
+            name,
+            table(points),
+            table(points) if draw(st.booleans()) else None,
+            after=draw(st.sampled_from([None, None, None, *names.replace(name, "")])),
+        )
         for name in names
     ]
     bonuses = [

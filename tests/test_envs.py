@@ -152,6 +152,7 @@ def test_regret_in_farkle_is_for_a_turn():
 
 def test_slips():
     assert "action_mask" in error_of(regret, Mini(), lambda seen: 0).message
+    assert error_of(regret, Mini(), bots.random_bot()).code == "bad_argument"
     assert error_of(SoloEnv, Pig()).code == "unsupported"
     assert error_of(SoloEnv, Mini(), render_mode="rgb_array").code == "bad_argument"
     assert error_of(TableEnv, GDice(), 5).code == "bad_players"

@@ -51,7 +51,6 @@ class Mumble(Move):
     ("methods", "words"),
     [
         ({"check": refuses_a_bank}, "'bank' is listed, but refused"),
-        ({"check": lambda self, state, move: None}, "'bank' is not listed, but accepted"),
         ({"moves": lambda self, state: [Roll()] * (state.turn_points < 9)}, "no move"),
         ({"moves": lambda self, state: [Roll(), Roll()]}, "listed twice"),
         ({"moves": lambda self, state: [Roll()]}, "has not ended after 500 moves"),
@@ -69,7 +68,7 @@ class Mumble(Move):
                 "moves": lambda self, state: [Mumble(1), Mumble(2)],
                 "apply": lambda self, state, move, thrown: (state, []),
             },
-            "is read as",
+            "have the text 'mumble'",
         ),
     ],
 )

@@ -13,6 +13,7 @@ from dicekit import (
     Roll,
     Score,
     ScorecardState,
+    odds,
 )
 
 
@@ -22,6 +23,7 @@ def scorecard_game(game: Game[ScorecardState]) -> int:
         while game.state.rolls_left and game.dice is not None:
             game.play(Roll([0, 1]))
         preview = game.preview()
+        assert odds.chance(game.rules, "sixes") > 0.9
         game.play(Score(max(preview, key=lambda box: preview[box])))
     return game.cards["Ann"].total
 
@@ -31,7 +33,7 @@ def farkle_game() -> int:
     game = Game(rules, 2, seed="x")
     while not game.over:
         assert_type(game.state.turn_points, int)
-        hold = Hold() if game.dice is None else game.state.rules.scorable(game.dice)
+        hold = Hold() if game.dice is None else game.rules.scorable(game.dice)
         for event in game.play(Bank(hold) if Bank(hold) in game.moves() else Roll(hold)):
             match event:
                 case Banked(_, points):

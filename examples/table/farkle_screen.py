@@ -27,8 +27,8 @@ class FarkleScreen(PlayScreen):
 
     @property
     def rules(self) -> Farkle:
-        state: FarkleState = self.game.state
-        return state.rules
+        rules: Farkle = self.game.rules
+        return rules
 
     def compose(self) -> ComposeResult:
         rules = self.rules

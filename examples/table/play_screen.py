@@ -23,6 +23,7 @@ from dicekit import (
     HotDice,
     Move,
     Roll,
+    State,
 )
 from dicekit.solver import Solution, solve
 from table.background import in_background, result_of
@@ -129,7 +130,8 @@ class PlayScreen(Screen[None]):
             self.action_coach()
 
     def said(self, move: Move) -> str:
-        return self.game.rules.describe(move, self.game.state)
+        state: State = self.game.state
+        return state.rules.describe(move, state)
 
     def on_die_clicked(self, clicked: Die.Clicked) -> None:
         self.action_hold(clicked.place)

@@ -11,7 +11,7 @@ from dicekit.core.dice import Dice
 from dicekit.core.errors import DicekitError
 from dicekit.core.events import Event
 from dicekit.core.inputs import whole_number
-from dicekit.core.limits import MAX_DICE, MAX_MOVES, MAX_OPTION
+from dicekit.core.limits import MAX_MOVES, MAX_OPTION
 from dicekit.core.moves import Move
 from dicekit.core.ruleset import RuleSet
 from dicekit.core.scorecard import sheet_of
@@ -33,7 +33,7 @@ def check_rules(
 
     The message gives the moves that lead there. The contract:
 
-    - every position has a move, every listed move is accepted, and no other is;
+    - every position has a move, and every listed move is accepted;
     - states are hashable and never changed in place;
     - the same move and faces always give the same result, and the same dice the same score;
     - each move's text reads back, views are JSON, and a saved game opens the same;
@@ -81,7 +81,6 @@ class _Trial:
     def __init__(self, rules: RuleSet[Any], players: int, seed: str) -> None:
         self.rules, self.players, self.seed = rules, players, seed
         self.rng = random.Random(seed)
-        self.known_moves: dict[Move, None] = {}
         self.throws: set[tuple[int, int, int]] = set()
 
     def story(self) -> str:
@@ -119,10 +118,6 @@ class _Trial:
             _check_scores(self.rules, state.dice)
         for move in self.rng.sample(moves, min(len(moves), _MOVES_TRIED)):
             self.check_listed(state, before, move)
-        self.known_moves.update(dict.fromkeys(moves))
-        unlisted = [move for move in self.known_moves if move not in moves]
-        for move in self.rng.sample(unlisted, min(len(unlisted), 5)):
-            self.check_unlisted(state, move)
         move = self.rng.choice(moves)
         read = self.rules.parse_move(str(move), state)
         _require(read == move, f"the text {str(move)!r} of {move!r} is read as {read!r}.")
@@ -134,12 +129,7 @@ class _Trial:
 
     def check_listed(self, state: State, before: object, move: Move) -> None:
         try:
-            places = self.rules._admit(state, move)
-            _require(
-                isinstance(places, Sequence)
-                and len(set(places) & set(range(MAX_DICE))) == len(places),
-                f"throws must return distinct places, such as range(2), not {places!r}.",
-            )
+            _, places = self.rules._admit(state, move)
             faces = Dice([self.rng.randint(1, self.rules.sides) for _ in places], self.rules.sides)
             after, events = self.rules.step(state, move, faces)
         except DicekitError as error:
@@ -150,13 +140,6 @@ class _Trial:
             self.rules.step(state, move, faces) == (after, events),
             f"{str(move)!r} with the faces {list(faces)} does not give the same result every time.",
         )
-
-    def check_unlisted(self, state: State, move: Move) -> None:
-        try:
-            self.rules.check(state, move)
-        except DicekitError:
-            return
-        raise AssertionError(f"{str(move)!r} is not listed, but accepted.")
 
     def check_save_and_view(self, game: Game[Any]) -> None:
         json.dumps(game.view())

@@ -5,18 +5,22 @@ import pytest
 from hypothesis import given
 
 from dicekit import (
+    Bank,
     Bonus,
     Category,
     Dice,
     ExtraBonus,
+    Farkle,
     FiveDice,
     Game,
     Joker,
     Move,
+    Roll,
     RuleSet,
     Scorecard,
     ScorecardRules,
     State,
+    Strike,
     fixed,
     has_alike,
     has_faces,
@@ -48,6 +52,10 @@ BOX = Category("box", sum)
         ({"bonuses": (ExtraBonus("b", when=any, after="x", points=1),)}, "'x'"),
         ({"jokers": (Joker(when=any, forces=[["x"]]),)}, "'x'"),
         ({"jokers": (Joker(when=any, counts_as={"box": "123"}),)}, "5 dice"),
+        ({"categories": (BOX, Category("b", sum, after="bax"))}, "Did you mean 'box'?"),
+        ({"categories": (Category("box", sum, after="box"),)}, "names the box 'box'"),
+        ({"roll": 1}, "Did you mean 'rolls'?"),
+        ({"bonus": (Bonus("b", "box", 1, 1),)}, "Did you mean 'bonuses'?"),
         ({"dice_count": 11}, "1 to 10"),
         ({"sides": 1001}, "1,000"),
         ({"rolls": 0}, "rolls"),
@@ -178,7 +186,80 @@ def test_any_other_game_gets_the_rest_for_free():
     game.play(game.parse_move(" GUESS 12"), faces="13")
     assert (game.dice, game.state.throw, game.view()["last"]) == (Dice([13], 20), 1, 12)
     assert refusal(game, Guess(21)) == "wrong_move"
+    assert error_of(game.parse_move, "guess 21").code == "wrong_move"
+    game.play(Guess(5.0), faces=[1])
+    assert Game.from_json(game.to_json(), Guessing()).state == game.state
     assert "'guess 1'" in error_of(game.parse_move, "gues").message
     assert "Did you mean 'last'?" in error_of(game.state.replace, lost=1).message
     assert game.play(Guess(7), faces=[7])[-1].winners == ("Ann",)
     assert error_of(Game, Guessing(), 1).code == "bad_players"
+
+
+@pytest.mark.parametrize("decorate", [lambda kind: kind, attrs.frozen(kw_only=True)])
+def test_an_inherited_option_is_not_silently_left_as_it_was(decorate):
+    short = decorate(type("Short", (Farkle,), {"name": "short", "target": 500}))
+    assert "target: int = option(500)" in error_of(Game, short()).message
+
+    @attrs.frozen(kw_only=True)
+    class Mended(Farkle):
+        name = "mended"
+        target: int = option(500)
+        min_bank: int = 50
+
+    assert Game(Mended()).rules.options == Farkle(target=500, min_bank=50).options
+
+
+def test_a_constant_may_have_a_name_like_a_slip():
+    rules = define(categories=(BOX,), bonus=5, bonuses=(Bonus("b", "box", 1, 5),))
+    assert Scorecard(rules).enter("box", 5).total == 10
+
+
+@pytest.mark.parametrize(
+    ("base", "faces", "move"), [(FiveDice, "33366", Strike("ones")), (Farkle, "123346", Bank([0]))]
+)
+def test_a_move_taken_off_the_list_is_refused(base, faces, move):
+    class Stricter(base):
+        name = "stricter"
+
+        def moves(self, state):
+            return [each for each in super().moves(state) if each != move]
+
+    game = Game(Stricter())
+    game.play(Roll(), faces)
+    assert refusal(game, move) == "wrong_move"
+
+
+@dataclasses.dataclass(frozen=True)
+class Wager(Move):
+    face: int
+
+
+@pytest.mark.parametrize(
+    ("methods", "words"),
+    [
+        ({"moves": lambda self, state: [Wager(1), Wager(2)]}, "@attrs.frozen"),
+        ({"throws": lambda self, state, move: 1}, "distinct places"),
+        ({"throws": lambda self, state, move: [0, 0]}, "distinct places"),
+        ({"apply": lambda self, state, move, thrown: state}, "a state and a list"),
+        ({"apply": lambda self, state, move, thrown: (state, move)}, "a state and a list"),
+        ({"apply": lambda self, state, move, thrown: ([], state)}, "a state and a list"),
+    ],
+)
+def test_methods_that_return_the_wrong_thing(methods, words):
+    game = Game(type("Broken", (Guessing,), {"name": "broken", **methods})(), 2)
+    assert refusal(game, game.moves()[0]) == "bad_rules"
+    assert words in error_of(game.play, game.moves()[0]).message
+
+
+def test_a_box_that_scores_only_after_another():
+    five = Category("five", fixed(50, when=has_alike(5)))
+    again = Category("again", fixed(100, when=has_alike(5)), after="Five")
+    card = Scorecard(define(categories=(five, again)))
+    cards = card, card.strike("five"), card.score("five", "22222")
+    assert [each.preview("44444")["again"] for each in cards] == [0, 0, 100]
+    assert cards[2].score("again", "44444").erase("five").total == 100
+
+
+def test_a_digit_in_a_boxs_name_is_understood():
+    for typed, meant in ("3 of a kind", "three_of_a_kind"), ("6s", "sixes"):
+        assert f"Did you mean '{meant}'?" in error_of(FiveDice().score, typed, "12345").message

@@ -55,6 +55,12 @@ def test_of_many_threads_with_one_revision_one_plays():
     assert played == [1] * 300
 
 
+def test_a_name_does_not_force_an_undo():
+    game = Game(FiveDice(), ["Ann"])
+    game.play(Roll())
+    assert (error_of(game.undo, "Ann").code, game.revision) == ("bad_argument", 1)
+
+
 def test_undo():
     game = Game(FiveDice(), ["Ann", "Bob"])
     assert error_of(game.undo).code == "nothing_to_undo"

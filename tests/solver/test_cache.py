@@ -30,6 +30,7 @@ def test_each_change_of_behaviour_gets_a_table_of_its_own(folder):
     variants = [
         game(),
         game(rolls=2),
+        game(categories=(Category("a", sum, after="b"), b)),
         game(sides=5),
         game(dice_count=1),
         game(categories=(Category("a", max), b)),

@@ -111,7 +111,9 @@ def _plan(taste: _Taste, sheet: Sheet, tally: Tally) -> tuple[_Worth, Aim]:
     worth, by_box = functools.cache(taste(sheet, tally)), _points_by_box(sheet)
     columns = []
     for box in sheet.boxes(~tally.filled):
-        cents = {points: round(_CENTS * worth(box, points)) for points in set(by_box[box])}
+        after = sheet.categories[box].after
+        counts = not after or bool(tally.scored & sheet.mask([after]))
+        cents = {each: round(_CENTS * worth(box, each * counts)) for each in set(by_box[box])}
         columns.append(map(cents.__getitem__, by_box[box]))
     return worth, Aim(hands_of(sheet), list(map(max, zip(*columns, strict=True))), sheet.rolls - 1)
 

@@ -35,6 +35,9 @@ def checked_sheet(
     names = [category.name for category in categories]
     _require_distinct(f"{title} has two boxes called", names)
     _require_distinct(f"{title} has two bonuses called", (bonus.name for bonus in bonuses))
+    for category in categories:
+        others = [name for name in names if name != category.name]
+        _require_boxes(f"{title}'s box {category.name!r}", filter(None, [category.after]), others)
     for bonus in bonuses:
         boxes = bonus.boxes if isinstance(bonus, Bonus) else (bonus.after,)
         if not boxes:

@@ -32,7 +32,7 @@ def require_standard_play(rules: RuleSet[Any], base: type, asker: str) -> Sheet:
     if own := own_ways(rules, base):
         raise InvalidInput(
             f"{asker} cannot model {rules.title} exactly, because it overrides "
-            f"{listed(own, 'and')}. Put the rule in the game's tables instead.",
+            f"{listed(own, 'and')}. If the rule fits the game's tables, put it there.",
             "unsupported",
         )
     return sheet

@@ -9,7 +9,7 @@ from dicekit.core.inputs import typed_text
 from dicekit.core.moves import Bank, Move, Roll, Score, Strike
 from dicekit.core.wording import listed, shown
 
-__all__ = ["by_faces", "examples_of", "parse_move"]
+__all__ = ["by_faces", "not_now", "parse_move", "require_own_text"]
 
 _BY_BOX = {"score": Score, "strike": Strike}
 _BY_PLACE = {"roll": Roll, "bank": Bank}
@@ -41,10 +41,34 @@ def parse_move(text: str, legal: Iterable[Move], dice: Dice | None) -> Move:
         if dice is None:
             raise _no_dice(text, in_game=bool(legal))
         return _BY_FACE[verb](Hold.of(dice, rest))
+    if any(str(move).casefold().startswith(f"{verb} ") for move in own):
+        raise not_now(text, legal, dice)
+    # A game's own move is known only while it is listed, so this one may just be out of place.
+    what = "a move that can be played now" if legal else "a move"
     raise InvalidInput(
-        f"cannot read {shown(text)} as a move. Try {examples_of(legal, dice) or _EXAMPLES}.",
+        f"cannot read {shown(text)} as {what}. Try {_examples(legal, dice) or _EXAMPLES}.",
         "bad_move",
     )
+
+
+def not_now(text: str, legal: Iterable[Move], dice: Dice | None) -> IllegalMove:
+    """Explain a move that is not among the legal ones."""
+    return IllegalMove(
+        f"{shown(text)} cannot be played now. Try {_examples(legal, dice)}.", "wrong_move"
+    )
+
+
+def require_own_text(move: Move, legal: Iterable[Move]) -> None:
+    """Refuse a move that a saved game would take for another."""
+    if type(move) in _STANDARD:
+        return
+    text = str(move)
+    if sum(type(other) is type(move) and str(other) == text for other in legal) > 1:
+        raise InvalidInput(
+            f"two listed moves have the text {shown(text)}, so a saved game could not tell them "
+            f"apart. Decorate {type(move).__name__} with @attrs.frozen, and list each move once.",
+            "bad_rules",
+        )
 
 
 def by_faces(move: Move, dice: Dice | None) -> str:
@@ -54,7 +78,7 @@ def by_faces(move: Move, dice: Dice | None) -> str:
     return str(move).replace("_", " ") if isinstance(move, Score | Strike) else str(move)
 
 
-def examples_of(legal: Iterable[Move], dice: Dice | None) -> str:
+def _examples(legal: Iterable[Move], dice: Dice | None) -> str:
     """Quote one legal move of each kind, as a player would type it."""
     kinds: dict[str, str] = {}
     for move in legal:

@@ -55,7 +55,8 @@ class Category:
     """A box on the card. `score` is a pure function of the dice, which it is handed sorted.
 
     `first_roll` scores instead straight after a turn's first roll. `grades` gives names to some
-    of the box's points, as in `{"B": 12, "A": 16}`.
+    of the box's points, as in `{"B": 12, "A": 16}`. With `after`, the box scores 0 until that
+    other box holds points.
 
     >>> from dicekit import Dice, fixed, is_full_house
     >>> Category("Full House", fixed(25, when=is_full_house)).score(Dice("22255"))
@@ -68,6 +69,9 @@ class Category:
         default=None, validator=attrs.validators.optional(_function)
     )
     grades: tuple[tuple[str, int], ...] = attrs.field(default=(), converter=_grades, kw_only=True)
+    after: str | None = attrs.field(
+        default=None, converter=attrs.converters.optional(box_name), kw_only=True
+    )
 
 
 def upper_boxes() -> tuple[Category, ...]:

@@ -9,14 +9,14 @@ from typing import Any, ClassVar, Generic, TypeVar, final
 
 import attrs
 
+from dicekit.core.declaration import check_declaration, remember_as_written
 from dicekit.core.dice import Dice, DiceLike, exact_dice
 from dicekit.core.errors import IllegalMove, InvalidInput
 from dicekit.core.events import Event, GameOver, Left
-from dicekit.core.inputs import printable_name, whole_number
-from dicekit.core.limits import MAX_PLAYERS, MAX_SIDES
+from dicekit.core.limits import MAX_DICE, MAX_PLAYERS
 from dicekit.core.moves import Move, kind_of
-from dicekit.core.notation import by_faces, examples_of, parse_move
-from dicekit.core.options import CHOICES, check_savable
+from dicekit.core.notation import by_faces, not_now, parse_move, require_own_text
+from dicekit.core.options import CHOICES
 from dicekit.core.players import read_players
 from dicekit.core.sheet import ByBox, Sheet
 from dicekit.core.state import State
@@ -26,6 +26,8 @@ from dicekit.core.wording import shown
 __all__ = ["RuleSet", "StateT", "game_over", "seat_players"]
 
 StateT = TypeVar("StateT", bound=State)
+
+_PLACES = frozenset(range(MAX_DICE))
 
 
 @attrs.frozen(slots=False, repr=False, auto_attribs=False)
@@ -68,13 +70,11 @@ class RuleSet(abc.ABC, Generic[StateT]):
         """
 
     def check(self, state: StateT, move: Move) -> None:
-        """Raise `IllegalMove` unless `move` is one of `moves`. Override it to explain more."""
-        legal = self.moves(state)
-        if move not in legal:
-            raise IllegalMove(
-                f"{shown(str(move))} cannot be played now. Try {examples_of(legal, state.dice)}.",
-                "wrong_move",
-            )
+        """Raise `IllegalMove` unless `move` is one of `moves`.
+
+        Override it only to explain more: a move that is not listed is refused in any case.
+        """
+        self._as_listed(state, move)
 
     def end_turn(self, state: StateT) -> StateT:
         """Pass the turn. Override it to finish a game that ends between turns.
@@ -138,7 +138,8 @@ class RuleSet(abc.ABC, Generic[StateT]):
         >>> events
         (Rolled(player='Ann', dice=Dice([4, 4, 4, 2, 6])),)
         """
-        return self._advance(state, move, self._real_dice(faces, self._admit(state, move)))
+        move, places = self._admit(state, move)
+        return self._advance(state, move, self._real_dice(faces, places))
 
     @property
     def title(self) -> str:
@@ -161,28 +162,59 @@ class RuleSet(abc.ABC, Generic[StateT]):
         fields = attrs.fields(type(self))
         return {f.alias: f.metadata[CHOICES] for f in fields if f.metadata.get(CHOICES)}
 
-    def _admit(self, state: StateT, move: Move) -> Sequence[int]:
-        """Refuse all but a legal move, and return the places that it throws."""
+    def _admit(self, state: StateT, move: Move) -> tuple[Move, Sequence[int]]:
+        """Refuse all but a legal move. Return it as it is listed, and the places that it throws."""
         if not isinstance(move, Move):
             raise _not_a_move(move)
         if state.over:
             raise game_over()
         self.check(state, move)
-        return self.throws(state, move)
+        if self._check_is_enough:
+            return move, self.throws(state, move)
+        move = self._as_listed(state, move)
+        places = self.throws(state, move)
+        if not isinstance(places, Sequence) or len(_PLACES.intersection(places)) != len(places):
+            raise self._broken("throws", "distinct places, such as range(2)", places)
+        return move, places
+
+    @functools.cached_property
+    def _check_is_enough(self) -> bool:
+        """Whether the moves are listed, checked and thrown by one of dicekit's own classes."""
+        methods = type(self).moves, type(self).check, type(self).throws
+        return all(getattr(method, "__module__", "").startswith("dicekit.") for method in methods)
+
+    def _as_listed(self, state: StateT, move: Move) -> Move:
+        """Return the listed move that equals this one, whose text a saved game can read back."""
+        legal = self.moves(state)
+        if move not in legal:
+            raise not_now(str(move), legal, state.dice)
+        listed = legal[legal.index(move)]
+        require_own_text(listed, legal)
+        return listed
+
+    def _broken(self, method: str, wanted: str, got: object) -> InvalidInput:
+        return InvalidInput(
+            f"{type(self).__name__}.{method} must return {wanted}, not {shown(got)}.", "bad_rules"
+        )
 
     def _real_dice(self, faces: DiceLike, places: Sequence[int]) -> Dice:
         return exact_dice(faces, len(places), self.sides, "this move throws")
 
     def _advance(self, state: StateT, move: Move, thrown: Dice) -> tuple[StateT, tuple[Event, ...]]:
         """Apply an admitted move, and keep the books that no rule set should have to."""
-        after, events = self.apply(state, move, thrown)
-        if after.over:
+        result = self.apply(state, move, thrown)
+        try:
+            after, events = result
+            over, events = after.over, tuple(events)
+        except (TypeError, ValueError, AttributeError):
+            raise self._broken("apply", "a state and a list of events", result) from None
+        if over:
             return after, self._closed(after, events)
         # Seeded dice are drawn by this count: left as it was, they would come again.
         uncounted = after.throw == state.throw and after.turn == state.turn
         if uncounted and after.seat == state.seat and thrown.faces:
             after = after.replace(throw=state.throw + 1)
-        return after, tuple(events)
+        return after, events
 
     def _closed(self, state: StateT, events: Sequence[Event]) -> tuple[Event, ...]:
         """Return the events, ending in `GameOver` if the game is over."""
@@ -193,35 +225,15 @@ class RuleSet(abc.ABC, Generic[StateT]):
     @functools.cached_property
     def _sheet(self) -> Sheet:
         """The scoring tables, which equal rules share. The first use checks the definition."""
-        self._check_definition()
+        check_declaration(self)
         return _shared_sheet(self)
 
     def _build_sheet(self) -> Sheet:
         return Sheet(self.title, sides=self.sides)
 
-    def _check_definition(self) -> None:
-        kind = type(self)
-        name = vars(kind).get("name")
-        if not isinstance(name, str) or any(name == vars(b).get("name") for b in kind.__mro__[1:]):
-            raise InvalidInput(
-                f"{kind.__name__} needs a name of its own, by which its saved games are known. "
-                f'Add a line to the class, without an annotation: name = "{kind_of(self).lower()}"',
-                "bad_rules",
-            )
-        if hasattr(kind, "__dataclass_fields__") or any(map(_is_loose_field, vars(kind).values())):
-            raise InvalidInput(
-                f"decorate {kind.__name__} with @attrs.frozen(kw_only=True), so that its options "
-                "are compared and saved.",
-                "bad_rules",
-            )
-        printable_name(name, "a rule set's name", "bad_rules")
-        whole_number(self.sides, f"{self.title}'s sides", 1, MAX_SIDES, "bad_rules")
-        for limit in "min_players", "max_players":
-            whole_number(
-                getattr(self, limit), f"{self.title}'s {limit}", 1, MAX_PLAYERS, "bad_rules"
-            )
-        for option, value in self.options.items():
-            check_savable(option, value)
+    def __init_subclass__(cls, **keywords: Any) -> None:
+        super().__init_subclass__(**keywords)
+        remember_as_written(cls)
 
     def __repr__(self) -> str:
         defaults = {field.alias: field.default for field in attrs.fields(type(self))}
@@ -236,14 +248,6 @@ class RuleSet(abc.ABC, Generic[StateT]):
 @functools.lru_cache(maxsize=64)
 def _shared_sheet(rules: RuleSet[Any]) -> Sheet:
     return rules._build_sheet()
-
-
-def _is_loose_field(value: object) -> bool:
-    """Say whether this is an attrs field that no decorator has collected."""
-    return type(value) is _FIELD
-
-
-_FIELD = type(attrs.field())
 
 
 def seat_players(rules: RuleSet[Any], players: int | Iterable[str]) -> tuple[str, ...]:

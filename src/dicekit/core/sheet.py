@@ -59,6 +59,12 @@ class _Row(NamedTuple):
     first_roll: Offer
     jokers: tuple[Joker, ...]
     extras: tuple[ExtraBonus, ...]
+    waits: tuple[tuple[int, int], ...]  # the boxes that it could score in, after which other
+
+    @property
+    def is_special(self) -> bool:
+        """Whether its offer depends on the card."""
+        return bool(self.jokers or self.extras or self.waits)
 
 
 class Sheet:
@@ -136,7 +142,7 @@ class Sheet:
         """Work out what these faces can do on a card with these boxes filled and scored."""
         row = self.row(tuple(sorted(faces)))
         plain = row.first_roll if first_roll else row.usual
-        if not (row.jokers or row.extras):
+        if not row.is_special:
             return plain
         points, allowed = plain.points, self.every_box & ~filled
         for joker in row.jokers:
@@ -145,6 +151,8 @@ class Sheet:
             points = self._with_joker(points, joker, first_roll)
             open_groups = (allowed & self.mask(group) for group in joker.forces)
             allowed = next(filter(None, open_groups), allowed)
+        shut = {box for box, after in row.waits if not scored >> after & 1}
+        points = tuple(0 if box in shut else each for box, each in enumerate(points))
         extras = tuple(extra for extra in row.extras if scored >> self.numbers[extra.after] & 1)
         return Offer(points, self.every_box & ~filled & ~allowed, extras)
 
@@ -153,7 +161,8 @@ class Sheet:
         row = self.row(faces)
         filled = [box for joker in row.jokers for box in sum(joker.forces, joker.filled)]
         scored = [box for joker in row.jokers for box in joker.scored]
-        return self.mask(filled), self.mask(scored + [extra.after for extra in row.extras])
+        scored += [extra.after for extra in row.extras]
+        return self.mask(filled), self.mask(scored + [self.names[after] for _, after in row.waits])
 
     def write(
         self, tally: Tally, box: int, points: int, extras: tuple[ExtraBonus, ...]
@@ -193,7 +202,12 @@ class Sheet:
         )
         jokers = tuple(joker for joker in self.jokers if _test("a joker", joker.when, dice))
         extras = tuple(e for e in self.extras if _test(f"bonus {e.name!r}", e.when, dice))
-        return _Row(Offer(points, 0, ()), Offer(first_roll_points, 0, ()), jokers, extras)
+        waits = tuple(
+            (box, self.numbers[category.after])
+            for box, category in enumerate(self.categories)
+            if category.after and (points[box] or first_roll_points[box] or jokers)
+        )
+        return _Row(Offer(points, 0, ()), Offer(first_roll_points, 0, ()), jokers, extras, waits)
 
     def _possible_points(self, box: int) -> frozenset[int]:
         """Return all that a box can come to hold in play, the 0 of a strike included."""

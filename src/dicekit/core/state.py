@@ -116,7 +116,7 @@ class State:
     def finish(self, winners: Iterable[str] | None = None) -> Self:
         """End the game. Unless you name the `winners`, the highest total wins, and a tie shares.
 
-        Whoever has left cannot win.
+        Whoever has left cannot win, even if named: choose among those `playing`.
         """
         if winners is None:
             totals = self.totals

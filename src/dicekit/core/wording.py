@@ -10,14 +10,19 @@ _SHORT = reprlib.Repr()
 _SHORT.maxstring = _SHORT.maxother = 60
 _SHORT.maxlist = _SHORT.maxtuple = 12
 _SHORT.maxlevel = 2
+_LONGEST = 150
+_DIGITS_SPELLED = str.maketrans(
+    dict(zip("123456", ["one", "two", "three", "four", "five", "six"], strict=True))
+)
 
 
 def shown(value: object) -> str:
     """Quote what a user gave: cut short, and with control characters escaped."""
     try:
-        return _SHORT.repr(value)
+        text = _SHORT.repr(value)
     except ValueError:  # Python will not print an int of thousands of digits
         return "a huge number"
+    return text if len(text) <= _LONGEST else f"{text[:_LONGEST]}..."
 
 
 def listed(items: Iterable[object], conjunction: str = "or") -> str:
@@ -36,6 +41,9 @@ def counted(count: int, one: str = "die", many: str = "dice") -> str:
 def suggestion(given: object, choices: Iterable[str]) -> str:
     """Name the choice that was probably meant, or else all of them."""
     known = list(choices)
-    if isinstance(given, str) and (close := difflib.get_close_matches(given[:200], known, n=1)):
-        return f"Did you mean {close[0]!r}?"
+    if isinstance(given, str):
+        # "3 of a kind" is nearer to "four" than to "three", until its digit is spelled out.
+        spelled = {choice.translate(_DIGITS_SPELLED): choice for choice in known}
+        for close in difflib.get_close_matches(given[:200].translate(_DIGITS_SPELLED), spelled, 1):
+            return f"Did you mean {spelled[close]!r}?"
     return f"Choose from {listed(map(repr, known))}." if known else "There is none to choose."

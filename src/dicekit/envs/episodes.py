@@ -8,6 +8,7 @@ from dicekit.core.errors import IllegalMove, InvalidInput
 from dicekit.core.inputs import whole_number
 from dicekit.core.limits import MAX_OPTION
 from dicekit.core.moves import Move, Roll
+from dicekit.core.players import read_players
 from dicekit.core.ruleset import RuleSet
 from dicekit.core.wording import shown
 from dicekit.envs.encoding import Encoding, Observation
@@ -33,8 +34,8 @@ class Episodes:
             )
         self.render_mode = render_mode
         self._max_turns = whole_number(max_turns, "max_turns", 1, MAX_OPTION, "bad_argument")
+        self._encoding = Encoding(rules, read_players(players))
         self._game = Game(rules, players)
-        self._encoding = Encoding(rules, self._game.players)
         self._refusals = 0
 
     @property

@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from typing import Any, SupportsIndex
 
-from dicekit.core.errors import IllegalMove
+from dicekit.core.errors import IllegalMove, InvalidInput
 from dicekit.core.inputs import whole_number
 from dicekit.core.limits import MAX_OPTION
 from dicekit.core.ruleset import RuleSet
+from dicekit.core.wording import shown
 from dicekit.envs.encoding import Observation
 from dicekit.envs.solo import SoloEnv
 from dicekit.games.farkle import Farkle
@@ -33,6 +34,12 @@ def regret(
     >>> regret(Farkle(), first_allowed, episodes=2) > 100
     True
     """
+    if not callable(policy):
+        raise InvalidInput(
+            f"a policy is a function from an observation to an action, not {shown(policy)}. "
+            "To price a bot's play, review its games.",
+            "bad_argument",
+        )
     whole_number(episodes, "episodes", 1, MAX_OPTION, "bad_argument")
     whole_number(seed, "seed", 0, 2**63, "bad_seed")
     by_turn = isinstance(rules, Farkle)

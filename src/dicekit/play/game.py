@@ -7,7 +7,7 @@ import os
 import threading
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, Generic, Self, TypeVar, overload
+from typing import Any, Generic, Protocol, Self, TypeVar, overload
 
 from dicekit.core.dice import Dice, DiceLike, trusted_dice
 from dicekit.core.errors import BadSave, IllegalMove, InvalidInput
@@ -30,6 +30,18 @@ from dicekit.play.seeds import SeededDice, read_seed
 __all__ = ["Game"]
 
 _OtherState = TypeVar("_OtherState", bound=State)
+_Rules = TypeVar("_Rules", covariant=True)
+
+
+# These two let a type checker take a game's kind of rules from its kind of state.
+class _Under(Protocol[_Rules]):
+    @property
+    def rules(self) -> _Rules: ...
+
+
+class _PlayedUnder(Protocol[_Rules]):
+    @property
+    def state(self) -> _Under[_Rules]: ...
 
 
 class Game(Generic[StateT]):
@@ -115,7 +127,7 @@ class Game(Generic[StateT]):
                 self._require_revision(expect)
             if player is not None:
                 self._require_turn(player)
-            places = rules._admit(state, move)
+            move, places = rules._admit(state, move)
             if faces is not None:
                 thrown = rules._real_dice(faces, places)
             elif places:
@@ -138,6 +150,11 @@ class Game(Generic[StateT]):
             player: Refuse unless the move was this player's own.
             expect: Refuse unless this is the game's `revision`.
         """
+        if not isinstance(force, bool):
+            raise InvalidInput(
+                f"force must be True or False, not {shown(force)}. Give a name as player=.",
+                "bad_argument",
+            )
         with self._lock:
             if expect is not None:
                 self._require_revision(expect)
@@ -275,9 +292,9 @@ class Game(Generic[StateT]):
             raise BadSave(f"{os.fspath(path)}: {error}", error.code) from error.__cause__
 
     @property
-    def rules(self) -> RuleSet[StateT]:
+    def rules(self: _PlayedUnder[_Rules]) -> _Rules:
         """The rules of this game."""
-        return self._rules
+        return self.state.rules
 
     @property
     def state(self) -> StateT:

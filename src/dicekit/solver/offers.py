@@ -17,7 +17,7 @@ _BYTES_PER_POINTS = 100
 
 
 class Special(NamedTuple):
-    """A roll whose offer depends on the card, because a joker or an extra bonus applies to it."""
+    """A roll whose offer depends on the card, through a joker, an extra bonus or an `after`."""
 
     roll: int
     watched: int  # the bits that matter, of a card's marks
@@ -47,7 +47,7 @@ class Offers:
         watched = {
             number: sheet.watched(roll)
             for number, (roll, row) in enumerate(zip(hands.rolls, rows, strict=True))
-            if row.jokers or row.extras
+            if row.is_special
         }
         count = sum(2 ** (f & ~s).bit_count() * 3 ** s.bit_count() for f, s in watched.values())
         require_room(
@@ -98,7 +98,8 @@ def behaviour_of(sheet: Sheet) -> object:
             )
             for joker in row.jokers
         ]
-        return jokers, [(sheet.numbers[extra.after], extra.points) for extra in row.extras]
+        extras = [(sheet.numbers[extra.after], extra.points) for extra in row.extras]
+        return jokers, extras, row.waits
 
     rolls = [
         (sheet.row(roll).usual.points, sheet.row(roll).first_roll.points, special(roll))

@@ -1,0 +1,78 @@
+"""Catching the mistakes in how a rule set's class is written, which Python would let pass."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import attrs
+
+from dicekit.core.errors import InvalidInput
+from dicekit.core.inputs import printable_name, whole_number
+from dicekit.core.limits import MAX_PLAYERS, MAX_SIDES
+from dicekit.core.moves import kind_of
+from dicekit.core.options import check_savable
+from dicekit.core.wording import shown
+
+__all__ = ["check_declaration", "remember_as_written"]
+
+_AS_WRITTEN = "_as_written"
+_FIELD = type(attrs.field())
+_SLIPS = {
+    "bonus": "bonuses",
+    "joker": "jokers",
+    "roll": "rolls",
+    "side": "sides",
+    "dice": "dice_count",
+}
+
+
+def remember_as_written(kind: type) -> None:
+    """Note a new class's plain values, before attrs drops those that have an option's name."""
+    if _AS_WRITTEN not in vars(kind):
+        plain = {
+            k: v for k, v in vars(kind).items() if isinstance(v, int | float | str | tuple | list)
+        }
+        setattr(kind, _AS_WRITTEN, plain)
+
+
+def check_declaration(rules: Any) -> None:
+    """Refuse a rule set whose class does not do what it seems to say."""
+    for mistake in _mistakes(rules):
+        raise InvalidInput(mistake, "bad_rules")
+    printable_name(rules.name, "a rule set's name", "bad_rules")
+    whole_number(rules.sides, f"{rules.title}'s sides", 1, MAX_SIDES, "bad_rules")
+    for limit in "min_players", "max_players":
+        whole_number(getattr(rules, limit), f"{rules.title}'s {limit}", 1, MAX_PLAYERS, "bad_rules")
+    for option, value in rules.options.items():
+        check_savable(option, value)
+
+
+def _mistakes(rules: Any) -> Iterator[str]:
+    kind = type(rules)
+    name = vars(kind).get("name")
+    if not isinstance(name, str) or any(name == vars(b).get("name") for b in kind.__mro__[1:]):
+        yield (
+            f"{kind.__name__} needs a name of its own, by which its saved games are known. "
+            f'Add a line to the class, without an annotation: name = "{kind_of(rules).lower()}"'
+        )
+    if hasattr(kind, "__dataclass_fields__") or _FIELD in map(type, vars(kind).values()):
+        yield (
+            f"decorate {kind.__name__} with @attrs.frozen(kw_only=True), so that its options are "
+            "compared and saved."
+        )
+    for owner in kind.__mro__:
+        fields = attrs.fields_dict(owner) if attrs.has(owner) else {}
+        for key, value in vars(owner).get(_AS_WRITTEN, {}).items():
+            if key in fields and value != fields[key].default:
+                yield (
+                    f"{key} is an option, which `{key} = {shown(value)}` in {owner.__name__} does "
+                    "not change. Pass it as a keyword, or decorate the class with "
+                    f"@attrs.frozen(kw_only=True) and write "
+                    f"`{key}: {type(value).__name__} = option({shown(value)})`."
+                )
+            elif key in _SLIPS and key not in fields and _is_left_out(_SLIPS[key], kind):
+                yield f"nothing reads {owner.__name__}.{key}. Did you mean {_SLIPS[key]!r}?"
+
+
+def _is_left_out(name: str, kind: type) -> bool:
+    """Say whether a class has an attribute only from the one base that gives its default."""
+    return sum(name in vars(owner) for owner in kind.__mro__) == 1
