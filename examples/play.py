@@ -4,6 +4,7 @@ A player who has the name of one of the game's bots is that bot, as is "Master 2
 """
 
 import argparse
+import copy
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -95,13 +96,21 @@ def show(game: Game[Any]) -> str:
     return ", ".join(map(str, game.moves()))
 
 
+def undo(game: Game[Any]) -> None:
+    """Take back a person's last move, and the bots' moves since."""
+    seated = seated_bots(game)
+    while game.history and game.history[-1].player in seated:
+        game.undo(force=True)
+    game.undo()
+
+
 def obey(game: Game[Any], text: str) -> None:
     match text.lower().split():
         case ["quit"]:
             raise EOFError
         case ["undo"]:
-            last = game.history[-1].player if game.history else None
-            game.undo(player=game.player if last in seated_bots(game) else None)
+            undo(copy.copy(game))  # a trial, so that a refusal changes nothing
+            undo(game)
         case ["hint"] if isinstance(game.state, FarkleState) and game.state.final_round:
             to_win = bots.ladder(game.rules)[-1].choose(game.state)  # points no longer count
             print(f"  {game.rules.describe(to_win, game.state)}")

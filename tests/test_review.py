@@ -60,6 +60,7 @@ def test_a_blunder_is_priced_in_a_saved_game_too():
     game.play(Strike("five_of_a_kind"))
     game.leave("Ann")
     report = review(Game.from_json(game.to_json()))
+    assert report.accounts["Bob"].par == solve(FiveDice()).expected
     (worst,) = report
     assert (worst.player, worst.best, worst.loss > 50) == ("Ann", Score("five_of_a_kind"), True)
     assert "Ann, turn 1, with 6 6 6 6 6: 'strike five of a kind' cost" in str(report)

@@ -4,7 +4,7 @@ import random
 
 import attrs
 import pytest
-from hypothesis import find, given
+from hypothesis import Phase, find, given, settings
 
 from dicekit import Bank, Category, Farkle, IllegalMove, Move, Roll, strategies
 from dicekit.testing import check_rules
@@ -100,6 +100,12 @@ def test_the_strategies_fit_their_game(state, hold, dice):
     assert len(hold.pick(dice)) == len(hold) <= 4 == len(dice)
 
 
-def test_the_strategies_reach_rare_cases():
-    assert find(strategies.dice(), lambda dice: dice.count(6) == 5).total == 30
-    assert find(strategies.states(Mini(), 1, max_moves=8), lambda state: state.over).card.open == ()
+@pytest.mark.parametrize(
+    ("strategy", "rare"),
+    [
+        (strategies.dice(), lambda dice: dice.count(6) == 5),
+        (strategies.states(Mini(), 1, max_moves=8), lambda state: not state.card.open),
+    ],
+)
+def test_the_strategies_reach_rare_cases(strategy, rare):
+    assert rare(find(strategy, rare, settings=settings(max_examples=2000, phases=[Phase.generate])))

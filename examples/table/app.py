@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from textual.app import App
+from textual.events import Resize
 
 from dicekit import DicekitError, Farkle, Game
 from table.card_screen import CardScreen
@@ -27,6 +28,11 @@ class TableApp(App[None]):
 
     def on_mount(self) -> None:
         self.push_screen(self.start)
+
+    def on_resize(self, resized: Resize) -> None:
+        self.clear_notifications()
+        if resized.size.width < 80 or resized.size.height < 24:
+            self.notify("The table needs a window of 80 × 24.", severity="warning")
 
     def on_start_screen_chosen(self, chosen: StartScreen.Chosen) -> None:
         if self.screen is not self.start:  # a double click

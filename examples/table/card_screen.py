@@ -12,7 +12,7 @@ from dicekit import Move, Roll, Score, ScorecardRules, ScorecardState, Strike
 from table.card import LABEL_WIDTH, CardView, Row, box_cell, box_rows
 from table.dice import GOLD, GREY, DiceRow
 from table.play_screen import PlayScreen
-from table.widgets import Action, Line
+from table.widgets import Action, Latest, Line
 
 
 class CardScreen(PlayScreen):
@@ -27,9 +27,9 @@ class CardScreen(PlayScreen):
     def compose(self) -> ComposeResult:
         rules = self.game.rules
         assert isinstance(rules, ScorecardRules)
-        yield Line(rules.title, id="title")
+        yield Line(rules.title + ": daily challenge" * self.match.is_daily, id="title")
         with Horizontal(id="body"):
-            yield CardView(width=39)
+            yield CardView(width=40)
             with Vertical(id="felt"):
                 yield Line(id="turn")
                 yield DiceRow(rules.dice_count)
@@ -39,7 +39,7 @@ class CardScreen(PlayScreen):
                     yield Action("Strike", "strike")
                     yield Action("Reset r", "reset")
                 yield Line(id="notice")
-                yield Line(id="log")
+                yield Latest()
         yield Footer(compact=True)
 
     def draw(self) -> None:

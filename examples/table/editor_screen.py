@@ -1,6 +1,5 @@
 """The editor of one entry on the score pad."""
 
-import re
 from collections.abc import Callable
 from typing import Any, ClassVar
 
@@ -10,7 +9,7 @@ from textual.containers import Horizontal, Vertical
 from textual.screen import ModalScreen
 from textual.widgets import Button, Checkbox, Input
 
-from dicekit import DicekitError, InvalidInput, RuleSet, Scorecard, ScorecardRules
+from dicekit import DicekitError, Entry, InvalidInput, RuleSet, Scorecard, ScorecardRules
 from table.dice import DiceRow, Die
 from table.pad import Edit
 from table.widgets import Line, Push, number_in
@@ -22,12 +21,18 @@ class EditorScreen(ModalScreen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss")]
 
     def __init__(
-        self, heading: str, rules: RuleSet[Any], box: str | None, write: Callable[[Edit], None]
+        self,
+        heading: str,
+        rules: RuleSet[Any],
+        box: str | None,
+        entry: Entry | None,
+        write: Callable[[Edit], None],
     ) -> None:
         super().__init__()
         self.heading, self.rules, self.box, self.write = heading, rules, box, write
-        self.faces = [1] * rules.dice_count if isinstance(rules, ScorecardRules) else []
-        self.typed = Input(compact=True, placeholder="points", id="entry")
+        self.faces = [0] * rules.dice_count if isinstance(rules, ScorecardRules) else []
+        self.before = "" if entry is None else str(entry.points)
+        self.typed = Input(self.before, compact=True, placeholder="points", id="entry")
         self.first_roll = Checkbox("on the first roll", compact=True)
 
     def compose(self) -> ComposeResult:
@@ -46,6 +51,7 @@ class EditorScreen(ModalScreen[None]):
     def box_parts(self, rules: ScorecardRules) -> ComposeResult:
         category = next(each for each in rules.categories if each.name == self.box)
         self.typed.placeholder = f"points, {'a grade, ' if category.grades else ''}or the dice"
+        yield Line("A click turns a die to its next face.", id="help")
         yield DiceRow(len(self.faces))
         if category.grades:
             grades = (Push(f"{g}: {p}", f"grade_{g}") for g, p in category.grades)
@@ -60,10 +66,13 @@ class EditorScreen(ModalScreen[None]):
     def on_die_clicked(self, clicked: Die.Clicked) -> None:
         self.faces[clicked.place] = self.faces[clicked.place] % self.rules.sides + 1
         self.query_one(DiceRow).show(self.faces)
-        self.typed.value = " ".join(map(str, self.faces))
+        self.typed.value = " ".join(str(face) for face in self.faces if face)
 
     def on_input_submitted(self) -> None:
-        self.finish(self.typed.value)
+        if self.typed.value.strip() != self.before:
+            self.finish(self.typed.value)
+        elif self.is_active:  # as it was, so the entry keeps its dice
+            self.dismiss()
 
     def on_button_pressed(self, pressed: Button.Pressed) -> None:
         match (pressed.button.id or "").split("_", 1):
@@ -72,7 +81,7 @@ class EditorScreen(ModalScreen[None]):
             case ["grade", grade]:
                 self.finish(grade)
             case ["save"]:
-                self.finish(self.typed.value or " ".join(map(str, self.faces)))
+                self.on_input_submitted()
             case ["zero"]:
                 self.finish("0")
             case ["erase"]:
@@ -98,6 +107,6 @@ class EditorScreen(ModalScreen[None]):
             return card.add("turn", points)
         if text.isalpha():
             return card.enter(self.box, grade=text)
-        if points is not None and re.fullmatch(r"\d{1,3}", text):
+        if points is not None and " " not in text and len(text) < len(self.faces):
             return card.enter(self.box, points)
         return card.score(self.box, text, self.first_roll.value)

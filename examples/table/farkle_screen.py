@@ -14,7 +14,7 @@ from dicekit import Bank, Farkle, Farkled, FarkleState, Move, Roll, bots
 from table.background import in_background, result_of
 from table.dice import GOLD, GREY, RED, DiceRow, kept_dice
 from table.play_screen import PlayScreen
-from table.widgets import Action, Line, fitted
+from table.widgets import Action, Latest, Line, fitted
 
 FELT_WIDTH, NAME_WIDTH, TOTAL_WIDTH = 48, 19, 10
 
@@ -48,7 +48,7 @@ class FarkleScreen(PlayScreen):
             with Vertical(id="side"):
                 yield Static(id="scores")
                 yield Line(id="warnings")
-                yield Line(id="log")
+                yield Latest()
         yield Footer(compact=True)
 
     def draw(self) -> None:
@@ -57,10 +57,11 @@ class FarkleScreen(PlayScreen):
         dice = self.query_one(DiceRow)
         if farkles := [event for event in self.last_events() if isinstance(event, Farkled)]:
             dice.show(farkles[0].dice, colour=RED)
+            turn = f"Farkle! Next: {state.player}"
         else:
             dice.show(state.dice, self.held, self.rules.scorable(state.dice or ()))
-        turn = "Game over" if state.over else f"{state.player}: {state.turn_points:,} this turn"
-        self.query_one("#turn", Line).say(turn)
+            turn = f"{state.player}: {state.turn_points:,} this turn"
+        self.query_one("#turn", Line).say("Game over" if state.over else turn)
         self.query_one("#selection", Line).say(self.selection(state))
         self.query_one("#kept", Static).update(kept_dice(state.kept, FELT_WIDTH))
         self.query_one("#scores", Static).update(Text("\n").join(self.scores(state)))
@@ -74,7 +75,7 @@ class FarkleScreen(PlayScreen):
         points = self.rules.score(self.held.pick(state.dice))
         if not points:
             return "Selected: no score"
-        hot = "  Hot dice!" if len(self.held) == len(state.dice) else ""
+        hot = ". Hot dice!" if len(self.held) == len(state.dice) else ""
         return f"Selected: {points:,}, making {state.turn_points + points:,}{hot}"
 
     def scores(self, state: FarkleState) -> Iterator[Text]:

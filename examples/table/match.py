@@ -1,10 +1,11 @@
 """A game, who of its players are bots, and where it is saved."""
 
 import copy
+import json
 from pathlib import Path
 from typing import Any
 
-from dicekit import Game, RuleSet, bots
+from dicekit import Game, IllegalMove, RuleSet, bots
 
 
 def bot_called(name: str, rules: RuleSet[Any]) -> bots.Opponent | None:
@@ -18,6 +19,10 @@ class Match:
         self.bots = {name: bot for name in game.players if (bot := bot_called(name, game.rules))}
 
     @property
+    def is_daily(self) -> bool:
+        return bool(json.loads(self.game.to_json())["daily"])
+
+    @property
     def people(self) -> list[str]:
         return [name for name in self.game.players if name not in self.bots]
 
@@ -27,6 +32,8 @@ class Match:
 
     def undo(self) -> None:
         """Take back a person's last move, and the bots' moves since. A refusal changes nothing."""
+        if not self.people:
+            raise IllegalMove("only a person's move can be taken back.", "nothing_to_undo")
         game = copy.copy(self.game)
         for step in reversed(game.history):
             if step.player not in self.bots:

@@ -40,13 +40,14 @@ class Pad:
 
     @classmethod
     def load(cls, path: Path) -> Self:
+        content = path.read_bytes()
         try:
-            saved = json.loads(path.read_bytes())
+            saved = json.loads(content)
             rules = GAMES[saved["rules"]](**saved["options"])
             cards = {
                 name: Scorecard(rules, [Entry(a, b, dice and Dice(dice)) for a, b, dice in entries])
                 for name, entries in saved["cards"].items()
             }
             return cls(cards, path)
-        except (ValueError, LookupError, TypeError, AttributeError, StopIteration) as error:
-            raise BadSave(f"{path} is damaged ({error}). Start a new score pad.") from error
+        except Exception as error:  # whatever has become of the file
+            raise BadSave(f"{path} is damaged. Start a new score pad.") from error

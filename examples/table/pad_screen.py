@@ -33,6 +33,7 @@ class PadScreen(Screen[None]):
         super().__init__()
         self.pad, self.boxes = pad, list(Scorecard(pad.rules))
         self.row = self.seat = self.top = 0
+        self.clicked: tuple[int, int] | None = None  # a second click opens the editor
 
     def compose(self) -> ComposeResult:
         yield Line(f"{self.pad.rules.title}: score pad", id="title")
@@ -73,9 +74,11 @@ class PadScreen(Screen[None]):
         self.action_move(self.row + 1 < len(self.rows()), 0)
 
     def on_card_view_clicked(self, clicked: CardView.Clicked) -> None:
-        self.row, self.seat = self.top + clicked.row, clicked.seat
+        self.row, self.seat = cell = self.top + clicked.row, clicked.seat
         self.draw()
-        self.action_edit()
+        self.clicked = None if self.clicked == cell else cell
+        if self.clicked is None:
+            self.action_edit()
 
     def action_edit(self) -> None:
         name, card = list(self.pad.cards.items())[self.seat]
@@ -86,11 +89,10 @@ class PadScreen(Screen[None]):
         else:
             box, place = None, min(self.row, len(labels))
         heading = f"{name}: {spoken(box or f'turn {place + 1}')}"
-        if place < len(labels):
-            heading += f", now {card.entries[place].points}"
+        entry = card.entries[place] if place < len(labels) else None
         if self.is_active:
             write = functools.partial(self.write, name, place)
-            self.app.push_screen(EditorScreen(heading, self.pad.rules, box, write))
+            self.app.push_screen(EditorScreen(heading, self.pad.rules, box, entry, write))
 
     def write(self, name: str, place: int, edit: Edit) -> None:
         self.pad.rewrite(name, place, edit)

@@ -21,6 +21,7 @@ from dicekit import (
     GameOver,
     Hold,
     HotDice,
+    IllegalMove,
     Move,
     Roll,
     State,
@@ -30,7 +31,7 @@ from table.background import in_background, result_of
 from table.dice import Die
 from table.match import Match
 from table.report_screen import ReportScreen
-from table.widgets import Line
+from table.widgets import Latest, Line
 
 NEWS = (BonusEarned, Farkled, FinalRound, GameOver, HotDice)
 SOLVING = "is working out the best play. That takes a while, the first time only."
@@ -59,8 +60,7 @@ class PlayScreen(Screen[None]):
 
     def draw(self) -> None:
         """Show the game and the selection. Each screen adds its own part."""
-        log = self.query_one("#log", Line)
-        log.say("\n".join(map(str, self.game.events[-max(log.size.height, 1) :])))
+        self.query_one(Latest).text = "\n".join(map(str, self.game.events[-self.app.size.height :]))
 
     def select(self, move: Move | None) -> None:
         """Make the selection that leads to a move, or clear it."""
@@ -69,19 +69,15 @@ class PlayScreen(Screen[None]):
     def notify_of(self, text: object, mood: str = "") -> None:
         self.query_one("#notice", Line).say(text, mood)
         self.draw()
-        self.call_after_refresh(self.draw)  # the log's height follows the notice's
 
     def on_mount(self) -> None:
         self.go_on()
 
-    def on_resize(self) -> None:
-        self.call_after_refresh(self.draw)
-
     def attempt(self, action: Callable[[], object]) -> None:
         """Do what a person asked for, or show why not."""
-        if self.match.bot_to_move:
-            return
         try:
+            if self.match.bot_to_move:
+                raise IllegalMove(f"it is {self.game.player}'s turn.", "not_your_turn")
             action()
         except DicekitError as error:
             self.notify_of(error, "bad")
@@ -118,16 +114,21 @@ class PlayScreen(Screen[None]):
         """Play a bot's move slowly enough to follow, or bring the coach in at the end."""
         if bot := self.match.bot_to_move:
             choosing = in_background(functools.partial(bot.choose, self.game.state))
-            await asyncio.sleep(self.pace)
+            await self.pause()
             move = await result_of(choosing, lambda: self.notify_of(f"{bot.name} {SOLVING}"))
             if self.game.dice is not None:
                 self.select(move)
                 self.notify_of(f"{self.game.player}: {self.said(move)}")
-                await asyncio.sleep(self.pace)
+                await self.pause()
             self.play(move)
         elif self.game.over:
-            await asyncio.sleep(2 * self.pace)
+            await self.pause()
+            while not self.is_active:  # behind a report from before the end
+                await asyncio.sleep(0.1)
             self.action_coach()
+
+    async def pause(self) -> None:
+        await asyncio.sleep(self.pace)
 
     def said(self, move: Move) -> str:
         state: State = self.game.state
@@ -165,11 +166,13 @@ class PlayScreen(Screen[None]):
 
     def action_coach(self) -> None:
         if self.is_active:
+            if self.game.over:
+                self.workers.cancel_group(self, "turn")  # which would open it once more
             self.app.push_screen(ReportScreen(self.match))
 
     def action_hint(self) -> None:
-        if not (self.match.bot_to_move or self.game.over):
-            self.give_hint()
+        if not self.game.over:
+            self.attempt(self.give_hint)
 
     @work(exclusive=True, group="hint")
     async def give_hint(self) -> None:

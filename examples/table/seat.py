@@ -21,7 +21,7 @@ class Seat(Horizontal):
         self.who = Select.from_values(
             [NOBODY, PERSON], value=first, allow_blank=False, compact=True
         )
-        self.typed = Input(placeholder=f"Player {number}", compact=True)
+        self.typed = Input(placeholder=f"Player {number}", max_length=20, compact=True)
         self.style_line = Line()
 
     def compose(self) -> ComposeResult:

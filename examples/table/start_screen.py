@@ -1,5 +1,6 @@
 """The start screen: what to play, and who with."""
 
+import contextlib
 import datetime
 from collections.abc import Callable
 from pathlib import Path
@@ -14,7 +15,7 @@ from textual.message import Message
 from textual.screen import Screen
 from textual.widgets import Button, Checkbox, Footer, Label, Select, Static
 
-from dicekit import Farkle, FiveDice, Game, InvalidInput, RuleSet, bots
+from dicekit import DicekitError, Farkle, FiveDice, Game, InvalidInput, RuleSet, bots
 from table.card import spoken
 from table.dice import IVORY, drawn
 from table.games import GAMES
@@ -28,7 +29,7 @@ SEATS, USUAL = 4, "usual"
 
 
 class StartScreen(Screen[None]):
-    AUTO_FOCUS = "#play"
+    AUTO_FOCUS = ""
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("tab", "app.focus_next", "Next"),
         Binding("shift+tab", "app.focus_previous", "Back"),
@@ -58,7 +59,7 @@ class StartScreen(Screen[None]):
             yield Select(games, allow_blank=False, id="game", compact=True)
             yield Select(presets, allow_blank=False, id="preset", compact=True)
             yield self.daily
-        with Horizontal(classes="form"):
+        with Horizontal(classes="form", id="rules"):
             yield from (Label("Rules"), Push("House rules...", "house"), Line(id="changes"))
         yield from self.seats
         yield Line(id="notice")
@@ -70,25 +71,33 @@ class StartScreen(Screen[None]):
     def on_screen_resume(self) -> None:
         self.query_one("#resume").disabled = not self.game_path.exists()
         self.query_one("#resume_pad").disabled = not self.pad_path.exists()
-        self.complain("")
+        waiting = False
+        with contextlib.suppress(DicekitError, OSError):  # resuming it will say what is wrong
+            waiting = not Game.load(self.game_path).over
+        self.query_one("#resume" if waiting else "#play").focus()
+        warning = "Your last game is not finished. A new one takes its place."
+        self.query_one("#notice", Line).say(warning if waiting else "", "hint")
 
     def complain(self, error: object) -> None:
         self.query_one("#notice", Line).say(error, "bad")
 
     @on(Select.Changed, "#game, #preset")
-    @on(Checkbox.Changed, "#daily")
     def choose_game(self) -> None:
         rules = GAMES[str(self.query_one("#game", Select).value)]()
         preset = self.query_one("#preset", Select)
         preset.display = isinstance(rules, Farkle)
         self.daily.display = isinstance(rules, FiveDice)
-        self.query_one("#house").disabled = self.is_daily
+        self.on_checkbox_changed()
         self.use(
             Farkle.preset(str(preset.value)) if preset.display and preset.value != USUAL else rules
         )
         ladder = bots.ladder(self.rules)
         for seat in self.seats:
             seat.offer(ladder)
+
+    def on_checkbox_changed(self) -> None:
+        self.query_one("#house").disabled = self.is_daily
+        self.query_one("#changes").visible = not self.is_daily
 
     @property
     def is_daily(self) -> bool:
@@ -126,7 +135,7 @@ class StartScreen(Screen[None]):
             elif seat.person:
                 names.append(seat.person)
         if self.is_daily:
-            return Game.daily(self.rules, datetime.datetime.now(datetime.UTC).date(), names)
+            return Game.daily(FiveDice(), datetime.datetime.now(datetime.UTC).date(), names)
         return Game(self.rules, names, self.seed)
 
     def new_pad(self) -> Pad:

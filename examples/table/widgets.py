@@ -3,6 +3,9 @@
 import re
 
 from rich.text import Text
+from textual.events import Click
+from textual.reactive import reactive
+from textual.widget import Widget
 from textual.widgets import Button, Static
 
 
@@ -16,6 +19,16 @@ class Line(Static):
         """Show a text, in one of the style sheet's moods: good, bad or hint."""
         self.update(str(text))
         self.set_classes(mood)
+
+
+class Latest(Widget):
+    """The latest lines of a text, as many as fit."""
+
+    text = reactive("")
+
+    def render(self) -> Text:
+        lines = Text(self.text).wrap(self.app.console, self.size.width or 1)
+        return Text("\n").join(list(lines)[-self.size.height :])
 
 
 class Push(Button):
@@ -32,6 +45,10 @@ class Action(Push, can_focus=False):
     def __init__(self, label: str, action: str) -> None:
         super().__init__(label, action)
         self.action = f"screen.{action}"
+
+    def on_click(self, click: Click) -> None:
+        if click.chain > 1:  # a double click must not spend two rolls
+            click.prevent_default()
 
 
 def fitted(text: Text, width: int, right: bool = False) -> Text:

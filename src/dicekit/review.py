@@ -143,7 +143,8 @@ def review(game: Game[Any]) -> Review:
     with game._lock:
         steps, now = game.history, game.state
     solution = shared(solve, game.rules)
-    books = {name: _Book(solution) for name in now.players}
+    par = 0.0 if isinstance(now, FarkleState) else solution.expected
+    books = {name: _Book(solution, par) for name in now.players}
     afters = [*(step.before for step in steps), now][1:]
     entered = (
         books[step.player].enter(step, after) for step, after in zip(steps, afters, strict=True)
@@ -156,9 +157,10 @@ def review(game: Game[Any]) -> Review:
 class _Book:
     """One player's running account. Par, luck and losses each move the total to be expected."""
 
-    def __init__(self, solution: Solution[Any]) -> None:
+    def __init__(self, solution: Solution[Any], par: float) -> None:
         self._solution = solution
-        self._par = self._luck = self._loss = self._expected = 0.0
+        self._par = self._expected = par
+        self._luck = self._loss = 0.0
 
     def account(self, total: int) -> Account:
         return Account(total, self._par, self._luck, self._loss)
@@ -170,7 +172,7 @@ class _Book:
         state, values = step.before, self._values(step.before)
         best, chosen = next(iter(values)), values[_leftmost_twin(step.move, state)]
         loss = values[best] - chosen if values[best] - chosen > _ROUNDING else 0.0
-        self._par += values[best] - self._expected  # a new game, or in Farkle a new turn
+        self._par += values[best] - self._expected  # in Farkle, each new turn brings its own
         self._loss += loss
         self._expected = chosen
         if step.thrown:

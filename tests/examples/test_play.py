@@ -42,7 +42,8 @@ def test_save_and_resume(tmp_path):
 def test_bots_take_seats_by_name_and_keep_them_in_a_saved_game(tmp_path):
     assert "Game over" in run("play.py", "farkle", "billy the kid", "Doc Holliday", "Random 2")
     path = tmp_path / "game.json"
-    typed = ["2", "Ann, Planner", "roll", "score summa", "undo", f"save {path}"]
+    typed = ["2", "Ann, Planner", "roll", "score summa", "undo", "score pair", f"save {path}"]
     shown = run("play.py", typed=typed)
-    assert "Novice, Collector" in shown and "was Planner's, so Ann cannot" in shown
-    assert "Planner scores" in run("play.py", "--resume", path, typed=["roll", "score pair"])
+    assert "Novice, Collector" in shown
+    assert [entry.label for entry in Game.load(path).cards["Ann"].entries] == ["pair"]
+    assert "Planner scores" in run("play.py", "--resume", path, typed=["roll", "score summa"])

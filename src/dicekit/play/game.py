@@ -169,8 +169,8 @@ class Game(Generic[StateT]):
                 )
             if last.thrown and not last.real and not force:
                 raise IllegalMove(
-                    "a throw cannot be taken back, since the same dice would come again. "
-                    "Only undo(force=True) allows it.",
+                    "a throw cannot be taken back, except by force, since the same dice would "
+                    "come again.",
                     "undo_reveals_dice",
                 )
             self._steps.pop()

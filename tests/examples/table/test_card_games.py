@@ -1,3 +1,4 @@
+import asyncio
 import threading
 
 import pytest
@@ -8,6 +9,14 @@ from dicekit.solver import solve
 from table.dice import GREY
 from tests.examples.table.sitting import at_the_table
 from tests.helpers import error_of, fill
+
+
+@pytest.fixture
+def pauses(monkeypatch):
+    """Let each pause for the eye last until the test releases it, and not by the clock."""
+    gate = asyncio.Semaphore(0)
+    monkeypatch.setattr("table.play_screen.PlayScreen.pause", lambda self: gate.acquire())
+    return gate
 
 
 def rolled(rules, faces, players=("Ann",)):
@@ -116,12 +125,15 @@ async def test_undo_takes_the_bots_reply_back_too(table):
 
 
 @at_the_table
-async def test_a_bots_move_is_shown_before_it_is_played(table):
-    table.app.pace, game = 0.5, rolled(FiveDice(), "44412", ["Collector", "Ann"])
-    await table.resume(game)
-    await table.press("5", "space")  # not Ann's to play
+async def test_a_bots_move_is_shown_before_it_is_played(table, pauses):
+    await table.resume(rolled(FiveDice(), "44412", ["Collector", "Ann"]))
+    await table.press("5", "space")
+    assert table.text("#notice") == "it is Collector's turn."
+    pauses.release()
     await table.until(lambda: "Collector: keep 4 4 4" in table.text("#notice"))
-    await table.until(lambda: table.game.revision > 1)
+    assert (list(table.app.screen.held), table.game.revision) == ([0, 1, 2], 1)
+    pauses.release()
+    await table.until(lambda: table.game.revision == 2)
     assert table.game.history[1].move == Roll([0, 1, 2])
 
 
@@ -148,3 +160,32 @@ async def test_a_name_stays_text(table, name):
     assert table.text().count(name) == 3  # on the card, as the mover and in the log
     await table.press("down", "x", "c")
     await table.until(lambda: f"{name}, turn 1" in table.text())
+
+
+@at_the_table
+async def test_a_double_click_rolls_once(table):
+    await table.click("#play")
+    await table.pilot.double_click("#roll")
+    assert table.game.revision == 1
+
+
+@at_the_table
+async def test_four_cards_fit(table):
+    game = Game(FiveDice(), ["Alice", "Bob", "Carol", "David"])
+    for _ in game.players:
+        fill(game, "66661", "sixes")
+    await table.resume(game)
+    assert table.row("upper").split()[2:6] == ["24/63"] * 4
+    assert table.row("David").split()[:4] == list(game.players)
+
+
+@at_the_table
+async def test_the_report_comes_even_if_the_game_ends_behind_an_earlier_one(table, pauses):
+    await table.resume(Game(FiveDice(), ["Novice"], seed=1))
+    game = table.game
+    await table.press("c")
+    for _ in range(200):
+        pauses.release()
+    await table.until(lambda: game.over)
+    await table.press("escape")
+    await table.until(lambda: "Par is" in table.text() and "Novice wins" in table.text("#heading"))

@@ -1,3 +1,5 @@
+import pytest
+
 from dicekit import FiveDice, Scorecard
 from table.pad import Pad
 from tests.examples.table.sitting import at_the_table
@@ -5,6 +7,11 @@ from tests.examples.table.sitting import at_the_table
 
 def totals(table):
     return table.row("total").split()[1:]
+
+
+async def open_editor(table, box):
+    await table.click(box)
+    await table.click(box)
 
 
 @at_the_table
@@ -31,14 +38,18 @@ async def test_a_whole_card_by_keys_with_corrections(table):
 async def test_the_editor_by_mouse(table):
     await table.pick("#game", "GDice")
     await table.click("#pad")
-    await table.click("fours")
+    await open_editor(table, "fours")
     await table.click("A: 16")
-    await table.click("summa")
-    await table.click("#die-0")
+    await open_editor(table, "summa")
+    for place in 0, 0, 1, 2, 3, 4:
+        await table.click(f"#die-{place}")
     await table.click("on the first roll")
     await table.click("Save")
     assert totals(table) == [str(16 + 2 * 6)]
-    await table.click("fours")
+    await open_editor(table, "fours")
+    await table.click("Save")
+    assert totals(table) == [str(16 + 2 * 6)]
+    await open_editor(table, "fours")
     await table.click("Erase")
     assert totals(table) == ["12"]
 
@@ -49,7 +60,7 @@ async def test_farkles_turns(table):
     await table.click("#pad")
     await table.press("enter", *"1,500", "enter", "down", "enter", "x", "enter")
     assert "as a number" in table.text("#notice")
-    for target in "+500", "+100", "Save", "turn 1":
+    for target in "+500", "+100", "Save", "turn 1", "turn 1":
         await table.click(target)
     await table.press(*"150", "enter")
     assert totals(table) == ["750"]
@@ -63,9 +74,12 @@ def test_a_correction_keeps_its_place(tmp_path):
     assert Pad.load(pad.path).cards["Ann"].total == 50 + 20 + 100
 
 
+@pytest.mark.parametrize(
+    "text", ['{"rules": "gdice", "options": {}, "cards": {}}', "[" * 10**5], ids=["empty", "deep"]
+)
 @at_the_table
-async def test_a_damaged_pad(table):
-    table.app.pad_path.write_text('{"rules": "gdice", "options": {}, "cards": {}}')
+async def test_a_damaged_pad(table, text):
+    table.app.pad_path.write_text(text)
     table.app.start.on_screen_resume()
     await table.click("#resume_pad")
     assert "is damaged" in table.text("#notice")

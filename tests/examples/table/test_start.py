@@ -33,9 +33,12 @@ async def test_house_rules_by_keys_and_a_slip(table):
 @at_the_table
 async def test_the_daily_challenge(table):
     days = [datetime.datetime.now(datetime.UTC).date()]
+    table.app.start.use(FiveDice(extra_bonus=5))
     await table.click("#daily")
     await table.click("#play")
     await table.press("space")
+    assert (table.game.rules, table.app.start.rules) == (FiveDice(), FiveDice(extra_bonus=5))
+    assert table.text("#title") == "Five Dice: daily challenge"
     days.append(datetime.datetime.now(datetime.UTC).date())
     assert table.game.events in [Game.daily(FiveDice(), d, ["Player 1"]).play(Roll()) for d in days]
 
@@ -62,7 +65,8 @@ async def test_the_last_game_is_resumed_with_its_bots(table):
         seat.who.value = "Novice"
     await table.click("#play")
     await table.press("space", "m")
-    await table.click("#resume")
+    assert "not finished" in table.text("#notice")
+    await table.press("enter")
     assert table.game.revision == 1
     assert list(table.app.screen.match.bots) == ["Novice", "Novice 3", "Novice 4"]
     await table.press("m")
