@@ -30,7 +30,7 @@ def main() -> None:
         f"{GAMES:,} optimal games, yatzy-solver / dicekit",
         lambda: peer.simulate(GAMES),
         lambda: optimal(GAMES),
-        rounds=3,
+        rounds=5,
     )
 
     people = functools.partial(simulate, Farkle(), bots.ladder(Farkle())[2:4], progress=False)
@@ -41,7 +41,7 @@ def main() -> None:
                 f"{games:,} {name} games, one process / two",
                 functools.partial(play, games),
                 functools.partial(play, games, executor=pool),
-                rounds=3,
+                rounds=7,
                 clock=time.perf_counter,
             )
 

@@ -205,7 +205,5 @@ class _Book:
 def _leftmost_twin(move: Move, state: State) -> Move:
     """Return the move as advice names it, which lists holds of the same faces once."""
     if isinstance(move, Roll | Bank) and state.dice is not None:
-        return (Roll if isinstance(move, Roll) else Bank)(
-            Hold.of(state.dice, move.hold.pick(state.dice))
-        )
+        return attrs.evolve(move, hold=Hold.of(state.dice, move.hold.pick(state.dice)))
     return move

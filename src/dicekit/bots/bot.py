@@ -29,7 +29,7 @@ class Bot(Protocol):
     def name(self) -> str:
         """What results call this bot."""
 
-    def choose(self, state: Any, rng: random.Random | None = None, /) -> Move:
+    def choose(self, state: Any, rng: random.Random | None = None) -> Move:
         """Return a legal move. Take all chance from `rng`, so that a seed repeats the game."""
 
 

@@ -123,29 +123,27 @@ def _outcomes(
     series: Series, games: int, executor: Executor | None, progress: bool | None
 ) -> Generator[Outcome, None, None]:
     # The first game goes alone: a table that it needs is then solved once, and cached for all.
-    alone = range(1)
-    yield from (
-        series.play(alone) if executor is None else executor.submit(series.play, alone).result()
-    )
+    for outcomes in _played(series, [range(1)], executor):
+        yield from outcomes
     most = _MOST_GAMES_IN_STEP if series.plays_in_step else _MOST_GAMES
     size = most if executor is None else min(most, 1 + games // _BATCHES_WANTED)
     batches = (range(start, min(start + size, games)) for start in range(1, games, size))
-    played = (
-        (series.play(b) for b in batches) if executor is None else _on(executor, series, batches)
-    )
     with (
         progress_bar(progress, f"Playing {series.rules.title}") as advance,
-        contextlib.closing(played),
+        contextlib.closing(_played(series, batches, executor)) as played,
     ):
         for outcomes in played:
             advance(len(outcomes) / games)
             yield from outcomes
 
 
-def _on(
-    executor: Executor, series: Series, batches: Iterable[range]
+def _played(
+    series: Series, batches: Iterable[range], executor: Executor | None
 ) -> Generator[list[Outcome], None, None]:
     """Play batches in order. Unlike `executor.map`, this never holds more than a few hundred."""
+    if executor is None:
+        yield from map(series.play, batches)
+        return
     waiting: collections.deque[Future[list[Outcome]]] = collections.deque()
     try:
         for batch in batches:
