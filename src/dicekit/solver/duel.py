@@ -141,7 +141,7 @@ class DuelSolution:
     def _solve_pairs(self, mine: Ints, slopes: Floats) -> tuple[Floats, Floats]:
         """Solve all pairs of one sum. Read backwards, each array here is the opponent's."""
         theirs, least = mine[::-1], self._least(mine)
-        top = max(len(self._wins), (mine + least).max()) + self._margin + self._throws.longest
+        top = max(len(self._wins), int((mine + least).max())) + self._margin + self._throws.longest
         totals = np.arange(top)[:, None]
         banks = np.where(totals >= mine + least, self._banked(totals, theirs), -np.inf)
         wins = self._guess(mine, theirs)
