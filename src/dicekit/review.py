@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, cast, overload
 
@@ -161,6 +162,8 @@ class _Book:
         self._solution = solution
         self._par = self._expected = par
         self._luck = self._loss = 0.0
+        # The position after a throw is the one before the next move.
+        self._values = functools.lru_cache(maxsize=1)(self._work_out_values)
 
     def account(self, total: int) -> Account:
         return Account(total, self._par, self._luck, self._loss)
@@ -196,7 +199,7 @@ class _Book:
         self._par += now - worth
         self._expected = now
 
-    def _values(self, state: State) -> dict[Move, float]:
+    def _work_out_values(self, state: State) -> dict[Move, float]:
         """Return the total to be expected after each move, the best first."""
         so_far = state.card.total if isinstance(state, FarkleState) else 0
         return {each.move: so_far + each.expected for each in self._solution.advise(state)}
