@@ -10,8 +10,8 @@ import attrs
 from dicekit.core.dice import Dice
 from dicekit.core.errors import DicekitError
 from dicekit.core.events import Event
-from dicekit.core.inputs import whole_number
-from dicekit.core.limits import MAX_MOVES, MAX_OPTION
+from dicekit.core.inputs import read_count
+from dicekit.core.limits import MAX_MOVES
 from dicekit.core.moves import Move
 from dicekit.core.ruleset import RuleSet
 from dicekit.core.scorecard import sheet_of
@@ -42,8 +42,8 @@ def check_rules(
     >>> from dicekit import GDice
     >>> check_rules(GDice(), games=2)
     """
-    whole_number(games, "games", 1, MAX_OPTION, "bad_argument")
-    whole_number(max_moves, "max_moves", 1, MAX_OPTION, "bad_argument")
+    read_count(games, "games")
+    read_count(max_moves, "max_moves")
     seed = read_seed(seed)
     try:
         sheet = sheet_of(rules)

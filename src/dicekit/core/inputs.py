@@ -9,10 +9,18 @@ from collections.abc import Iterable
 from typing import Any
 
 from dicekit.core.errors import InvalidInput
-from dicekit.core.limits import MAX_NAME, MAX_TEXT
+from dicekit.core.limits import MAX_NAME, MAX_OPTION, MAX_TEXT
 from dicekit.core.wording import shown
 
-__all__ = ["as_int", "box_name", "items_of", "printable_name", "typed_text", "whole_number"]
+__all__ = [
+    "as_int",
+    "box_name",
+    "items_of",
+    "printable_name",
+    "read_count",
+    "typed_text",
+    "whole_number",
+]
 
 # Controls, line breaks, lone surrogates, and the marks that turn the text after them around.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -39,6 +47,11 @@ def whole_number(value: object, what: str, low: int, high: int, code: str) -> in
             f"{what} must be a whole number from {low:,} to {high:,}, not {shown(value)}.", code
         )
     return number
+
+
+def read_count(value: object, what: str) -> int:
+    """Return an argument that counts games, turns or moves, of which there must be some."""
+    return whole_number(value, what, 1, MAX_OPTION, "bad_argument")
 
 
 def items_of(collection: object, most: int) -> tuple[object, ...] | None:

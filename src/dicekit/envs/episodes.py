@@ -5,10 +5,8 @@ from typing import Any
 import numpy as np
 
 from dicekit.core.errors import IllegalMove, InvalidInput
-from dicekit.core.inputs import whole_number
-from dicekit.core.limits import MAX_OPTION
+from dicekit.core.inputs import read_count, whole_number
 from dicekit.core.moves import Move, Roll
-from dicekit.core.players import read_players
 from dicekit.core.ruleset import RuleSet
 from dicekit.core.wording import shown
 from dicekit.envs.encoding import Encoding, Observation
@@ -33,9 +31,9 @@ class Episodes:
                 "bad_argument",
             )
         self.render_mode = render_mode
-        self._max_turns = whole_number(max_turns, "max_turns", 1, MAX_OPTION, "bad_argument")
-        self._encoding = Encoding(rules, read_players(players))
+        self._max_turns = read_count(max_turns, "max_turns")
         self._game = Game(rules, players)
+        self._encoding = Encoding(rules, self._game.players)
         self._refusals = 0
 
     @property

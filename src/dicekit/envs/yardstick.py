@@ -4,8 +4,7 @@ from collections.abc import Callable
 from typing import Any, SupportsIndex
 
 from dicekit.core.errors import IllegalMove, InvalidInput
-from dicekit.core.inputs import whole_number
-from dicekit.core.limits import MAX_OPTION
+from dicekit.core.inputs import read_count, whole_number
 from dicekit.core.ruleset import RuleSet
 from dicekit.core.wording import shown
 from dicekit.envs.encoding import Observation
@@ -40,7 +39,7 @@ def regret(
             "To price a bot's play, review its games.",
             "bad_argument",
         )
-    whole_number(episodes, "episodes", 1, MAX_OPTION, "bad_argument")
+    read_count(episodes, "episodes")
     whole_number(seed, "seed", 0, 2**63, "bad_seed")
     by_turn = isinstance(rules, Farkle)
     env = SoloEnv(rules, max_turns=_FARKLE_TURNS) if by_turn else SoloEnv(rules)

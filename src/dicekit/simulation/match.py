@@ -8,8 +8,8 @@ import attrs
 
 from dicekit.bots import Bot
 from dicekit.core.errors import DicekitError, InvalidInput
-from dicekit.core.inputs import items_of, printable_name, whole_number
-from dicekit.core.limits import MAX_MOVES, MAX_OPTION, MAX_PLAYERS
+from dicekit.core.inputs import items_of, printable_name, read_count
+from dicekit.core.limits import MAX_MOVES, MAX_PLAYERS
 from dicekit.core.ruleset import RuleSet, StateT, seat_players
 from dicekit.core.scorecard import sheet_of
 from dicekit.core.wording import shown
@@ -17,7 +17,7 @@ from dicekit.play.game import Game
 from dicekit.play.history import transcript
 from dicekit.play.seeds import read_seed
 
-__all__ = ["BotFailed", "play_game", "read_max_moves", "seat_bots"]
+__all__ = ["BotFailed", "play_game", "seat_bots"]
 
 
 @attrs.define(slots=False, on_setattr=attrs.setters.frozen, repr=False)
@@ -55,7 +55,7 @@ def play_game(
     game = Game(rules, len(seated), seed)
     # Python hashes a text seed, so a bot cannot read the game's seed out of its rng.
     rngs = [random.Random(f"{seed} bot {seat}") for seat in range(len(seated))]
-    for _ in range(read_max_moves(max_moves) * len(seated)):
+    for _ in range(read_count(max_moves, "max_moves") * len(seated)):
         state = game.state
         bot = seated[state.seat]
         try:
@@ -97,11 +97,6 @@ def seat_bots(rules: RuleSet[Any], bots: Iterable[Bot]) -> tuple[Bot, ...]:
             )
         printable_name(bot.name, "a bot's name", "bad_argument")
     return given
-
-
-def read_max_moves(max_moves: int) -> int:
-    """Return the most moves that a seat may need, if that is a sound number."""
-    return whole_number(max_moves, "max_moves", 1, MAX_OPTION, "bad_argument")
 
 
 def _failure(what: str, game: Game[Any], bots: tuple[Bot, ...], seed: str) -> BotFailed:

@@ -8,13 +8,13 @@ from typing import Any
 
 from dicekit.bots import Bot
 from dicekit.core.errors import InvalidInput
-from dicekit.core.inputs import whole_number
-from dicekit.core.limits import MAX_MOVES, MAX_OPTION
+from dicekit.core.inputs import read_count
+from dicekit.core.limits import MAX_MOVES
 from dicekit.core.progress import progress_bar
 from dicekit.core.ruleset import RuleSet
 from dicekit.core.wording import shown
 from dicekit.play.seeds import numbered_seed, read_seed
-from dicekit.simulation.match import read_max_moves, seat_bots
+from dicekit.simulation.match import seat_bots
 from dicekit.simulation.results import Record, Results
 from dicekit.simulation.series import Outcome, Series
 
@@ -109,14 +109,16 @@ def _series(
     executor: Executor | None,
     max_moves: int,
 ) -> Series:
-    whole_number(games, "games", 1, MAX_OPTION, "bad_argument")
+    read_count(games, "games")
     if executor is not None and not isinstance(executor, Executor):
         raise InvalidInput(
             f"{shown(executor)} is no concurrent.futures.Executor. Give one such as "
             "ProcessPoolExecutor(), or with Dask client.get_executor().",
             "bad_argument",
         )
-    return Series(rules, seat_bots(rules, bots), read_seed(seed), read_max_moves(max_moves))
+    return Series(
+        rules, seat_bots(rules, bots), read_seed(seed), read_count(max_moves, "max_moves")
+    )
 
 
 def _outcomes(
