@@ -2,21 +2,23 @@
 
 import copy
 import json
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from dicekit import Game, IllegalMove, RuleSet, bots
+from dicekit import Game, IllegalMove, bots
 
 
-def bot_called(name: str, rules: RuleSet[Any]) -> bots.Opponent | None:
+def bot_called(name: str, ladder: Sequence[bots.Opponent]) -> bots.Opponent | None:
     """Return the bot of this name, as in "Master" or "Master 2". So a saved game keeps its bots."""
-    return next((bot for bot in bots.ladder(rules) if bot.name == name.rstrip(" 0123456789")), None)
+    return next((bot for bot in ladder if bot.name == name.rstrip(" 0123456789")), None)
 
 
 class Match:
     def __init__(self, game: Game[Any], path: Path) -> None:
         self.game, self.path = game, path
-        self.bots = {name: bot for name in game.players if (bot := bot_called(name, game.rules))}
+        ladder = bots.ladder(game.rules)
+        self.bots = {name: bot for name in game.players if (bot := bot_called(name, ladder))}
 
     @property
     def is_daily(self) -> bool:

@@ -130,7 +130,7 @@ class StartScreen(Screen[None]):
             if seat.bot:
                 taken = seat.bot.name in names
                 names.append(f"{seat.bot.name} {seat.number}" if taken else seat.bot.name)
-            elif seat.person and bot_called(seat.person, self.rules):
+            elif seat.person and bot_called(seat.person, seat.ladder):
                 raise InvalidInput(f"{seat.person} is a bot's name. Choose another.")
             elif seat.person:
                 names.append(seat.person)
