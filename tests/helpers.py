@@ -1,6 +1,8 @@
 """Short ways to set up a position, and rule sets drawn by Hypothesis."""
 
 import random
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -75,6 +77,12 @@ def refusal(game, move, **keywords):
     error = error_of(game.play, move, **keywords)
     assert (game.state, game.events, game.revision) == before
     return error.code
+
+
+def python(*arguments, **options):
+    done = subprocess.run([sys.executable, *arguments], capture_output=True, text=True, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
 
 
 def off_or(*points):

@@ -5,25 +5,17 @@ import importlib
 import inspect
 import re
 import runpy
-import subprocess
-import sys
 import tomllib
 
 import attrs
 import pytest
 
-from tests.helpers import ROOT
+from tests.helpers import ROOT, python
 
 SOURCE = ROOT / "src" / "dicekit"
 LAYERS = ["core", "games", "play", "odds", "solver", "bots", "review", "simulation", "envs"]
 LAYERS += ["testing", "strategies"]
 PUBLIC = re.findall("^::: (.*)", (ROOT / "docs/reference/api.md").read_text("utf-8"), re.MULTILINE)
-
-
-def python(*arguments, **options):
-    done = subprocess.run([sys.executable, *arguments], capture_output=True, text=True, **options)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
 
 
 def test_a_users_program_runs_and_passes_strict_typing(tmp_path):

@@ -1,8 +1,6 @@
 import itertools
 import pickle
 import random
-import subprocess
-import sys
 
 import pytest
 from hypothesis import given, settings
@@ -12,7 +10,7 @@ from dicekit import Category, Farkle, FiveDice, Game, GDice, Roll, Score, Scorec
 from dicekit.simulation import play_game, simulate
 from dicekit.solver import solve
 from pig import Pig
-from tests.helpers import Mini, advance, define, error_of, farkle_rules, five_dice_rules
+from tests.helpers import Mini, advance, define, error_of, farkle_rules, five_dice_rules, python
 from tests.small_games import small_games
 
 SHORT_FARKLE = Farkle(target=2000)
@@ -66,10 +64,6 @@ def test_the_lower_rungs_obey_the_jokers(rules, seed):
             game.play(move, [rng.choice([2, 4])] * len(rules.throws(game.state, move)))
 
 
-def python(code):
-    return subprocess.check_output([sys.executable, "-c", code], text=True).strip()
-
-
 def test_without_numpy_the_top_rung_is_left_out():
     code = """
 import sys
@@ -83,7 +77,7 @@ try:
 except MissingExtra as error:
     print(error)
 """
-    *counts, message = python(code).splitlines()
+    *counts, message = python("-c", code).splitlines()
     assert counts == ["4", "4"]
     assert "pip install numpy" in message
 
