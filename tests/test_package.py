@@ -1,21 +1,18 @@
 """What holds for the package as a whole."""
 
 import ast
-import importlib
-import inspect
 import re
 import runpy
 import tomllib
 
-import attrs
 import pytest
 
 from tests.helpers import ROOT, python
+from tests.test_public_api import PUBLIC
 
 SOURCE = ROOT / "src" / "dicekit"
 LAYERS = ["core", "games", "play", "odds", "solver", "bots", "review", "simulation", "envs"]
 LAYERS += ["testing", "strategies"]
-PUBLIC = re.findall("^::: (.*)", (ROOT / "docs/reference/api.md").read_text("utf-8"), re.MULTILINE)
 
 
 def test_a_users_program_runs_and_passes_strict_typing(tmp_path):
@@ -79,43 +76,3 @@ def test_a_missing_extra_gives_its_command(missing, code):
     command = python("-c", f"import sys; sys.modules[{missing!r}] = None\n{guarded}").split(": ")[1]
     assert command.startswith("python -m pip install") and missing in command
     assert "dicekit" not in command
-
-
-def arguments(function):
-    parameters = inspect.signature(function).parameters.values()
-    plain = [
-        p.replace(annotation=p.empty, default=p.empty if p.default is p.empty else ...)
-        for p in parameters
-    ]
-    return str(inspect.Signature(plain)).replace("Ellipsis", "...")
-
-
-def promised(name, value):
-    """Go through the lines that say what a program may use of one public name."""
-    ours = getattr(value, "__module__", "").startswith("dicekit")
-    if not ours:
-        yield name
-        return
-    assert inspect.getdoc(value), f"{name} has no docstring"
-    yield name + (arguments(value) if name.split(".")[-1] not in MADE_BY_US else "")
-    if inspect.isclass(value):
-        fields = {field.name for field in attrs.fields(value)} if attrs.has(value) else set()
-        bases = [b for b in value.__mro__ if b is value or b.__name__ == "Episodes"]
-        for member in sorted({key for base in bases for key in vars(base)} | fields):
-            found = getattr(value, member, None)
-            if not member.startswith("_"):
-                yield from promised(f"{name}.{member}", found if inspect.isroutine(found) else None)
-
-
-MADE_BY_US = {"Solution", "DuelSolution", "Opponent", "Review", "Decision", "Account", "Bot"}
-MADE_BY_US |= {"Results", "BotResult", "BotFailed", "Step", "BonusStatus", "Advice"}
-
-
-def public_api():
-    for module in map(importlib.import_module, PUBLIC):
-        for name in module.__all__:
-            yield from promised(f"{module.__name__}.{name}", getattr(module, name))
-
-
-def test_the_public_api_is_what_was_promised():
-    assert list(public_api()) == (ROOT / "tests" / "public_api.txt").read_text().splitlines()
