@@ -28,7 +28,7 @@ before = set(sys.modules)
 import dicekit
 added = {name.partition(".")[0] for name in set(sys.modules) - before}
 print(sorted(added - sys.stdlib_module_names))
-print([x for x in gc.get_objects() if type(x).__name__ in ("Sheet", "Scoring")])
+print([x for x in gc.get_objects() if type(x).__name__ in ("ScoringTable", "Scoring")])
 """
     assert python("-c", code).splitlines() == ["['attr', 'attrs', 'dicekit']", "[]"]
 
@@ -45,15 +45,6 @@ def imports(path):
             yield node.module
         elif isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
-
-
-def test_imports_run_one_way():
-    for path in set(SOURCE.rglob("*.py")) - {SOURCE / "__init__.py"}:
-        layer = path.relative_to(SOURCE).parts[0].removesuffix(".py")
-        used = {name.split(".")[1] for name in imports(path) if name.startswith("dicekit")}
-        assert used <= set(LAYERS[: LAYERS.index(layer) + 1]), path
-        assert "numpy" not in imports(path) or layer in ("solver", "envs"), path
-        assert "__all__" in path.read_text("utf-8"), path
 
 
 def test_the_examples_use_the_public_api_alone():

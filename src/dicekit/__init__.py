@@ -7,7 +7,6 @@
 """
 
 from dicekit.core.dice import Dice, DiceLike
-from dicekit.core.errors import BadSave, DicekitError, IllegalMove, InvalidInput, MissingExtra
 from dicekit.core.events import (
     Banked,
     BonusEarned,
@@ -23,8 +22,18 @@ from dicekit.core.events import (
 from dicekit.core.hold import Hold
 from dicekit.core.moves import Bank, Move, Roll, Score, Strike
 from dicekit.core.options import option
-from dicekit.core.parts import Bonus, Category, ExtraBonus, Joker, upper_boxes
-from dicekit.core.patterns import (
+from dicekit.core.ruleset import RuleSet
+from dicekit.core.scorecard import BonusStatus, Entry, Scorecard
+from dicekit.core.state import State, per_turn
+from dicekit.farkle.rules import Farkle
+from dicekit.farkle.scoring import Combination
+from dicekit.farkle.state import FarkleState
+from dicekit.games.five_dice import FiveDice
+from dicekit.games.gdice import GDice
+from dicekit.play.game import Game
+from dicekit.play.history import Step
+from dicekit.scorecard.parts import Bonus, Category, ExtraBonus, Joker, upper_boxes
+from dicekit.scorecard.patterns import (
     doubled,
     fixed,
     has_alike,
@@ -35,17 +44,8 @@ from dicekit.core.patterns import (
     sum_of_all,
     sum_of_face,
 )
-from dicekit.core.ruleset import RuleSet
-from dicekit.core.scorecard import BonusStatus, Entry, Scorecard
-from dicekit.core.scorecard_rules import ScorecardRules, ScorecardState
-from dicekit.core.state import State, per_turn
-from dicekit.games.farkle import Farkle
-from dicekit.games.farkle_scoring import Combination
-from dicekit.games.farkle_state import FarkleState
-from dicekit.games.five_dice import FiveDice
-from dicekit.games.gdice import GDice
-from dicekit.play.game import Game
-from dicekit.play.history import Step
+from dicekit.scorecard.rules import ScorecardRules, ScorecardState
+from dicekit.support.errors import BadSave, DicekitError, IllegalMove, InvalidInput, MissingExtra
 
 __version__ = "1.0.0"
 

@@ -5,15 +5,15 @@ import itertools
 from collections.abc import Iterable
 from fractions import Fraction
 
-from dicekit.core.aim import Aim
 from dicekit.core.dice import DiceLike, Faces
-from dicekit.core.hands import hands_of, orders
-from dicekit.core.inputs import whole_number
-from dicekit.core.modelling import require_standard_play
-from dicekit.core.scorecard_rules import ScorecardRules
-from dicekit.core.sheet import Sheet
-from dicekit.games.farkle import Farkle
-from dicekit.games.farkle_scoring import DICE
+from dicekit.core.standard_play import require_standard_play
+from dicekit.farkle.rules import Farkle
+from dicekit.farkle.scoring import DICE
+from dicekit.scorecard.holds import hold_graph, orders
+from dicekit.scorecard.rules import ScorecardRules
+from dicekit.scorecard.scoring import ScoringTable
+from dicekit.scorecard.turn_planner import TurnPlanner
+from dicekit.support.inputs import whole_number
 
 __all__ = ["chance", "farkle"]
 
@@ -59,25 +59,27 @@ def _farkle(rules: Farkle, count: int) -> Fraction:
     return _mean(((hand, Fraction(not rules.best(hand))) for hand in hands), rules.sides**count)
 
 
-def _from_roll(sheet: Sheet, box: int, roll: Faces, left: int) -> Fraction:
+def _from_roll(sheet: ScoringTable, box: int, roll: Faces, left: int) -> Fraction:
     if _scores(sheet, box, roll, first_roll=left == sheet.rolls - 1):
         return Fraction(1)
     return _aim(sheet, box).rolling_on(roll, left) if left else Fraction(0)
 
 
 @functools.lru_cache(maxsize=256)
-def _from_nothing(sheet: Sheet, box: int, left: int) -> Fraction:
-    chances = ((roll, _from_roll(sheet, box, roll, left - 1)) for roll in hands_of(sheet).rolls)
+def _from_nothing(sheet: ScoringTable, box: int, left: int) -> Fraction:
+    chances = ((roll, _from_roll(sheet, box, roll, left - 1)) for roll in hold_graph(sheet).rolls)
     return _mean(chances, sheet.sides**sheet.dice_count)
 
 
 @functools.lru_cache(maxsize=64)
-def _aim(sheet: Sheet, box: int) -> Aim:
-    hands = hands_of(sheet)
-    return Aim(hands, [_scores(sheet, box, roll, False) for roll in hands.rolls], sheet.rolls - 1)
+def _aim(sheet: ScoringTable, box: int) -> TurnPlanner:
+    hands = hold_graph(sheet)
+    return TurnPlanner(
+        hands, [_scores(sheet, box, roll, False) for roll in hands.rolls], sheet.rolls - 1
+    )
 
 
-def _scores(sheet: Sheet, box: int, roll: Faces, first_roll: bool) -> bool:
+def _scores(sheet: ScoringTable, box: int, roll: Faces, first_roll: bool) -> bool:
     offer = sheet.offer(roll, first_roll, filled=0, scored=0)
     return offer.points[box] > 0 and not offer.barred >> box & 1
 

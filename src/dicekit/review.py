@@ -8,21 +8,21 @@ from typing import TYPE_CHECKING, Any, cast, overload
 
 import attrs
 
-from dicekit.core.errors import InvalidInput
 from dicekit.core.events import FinalRound, GameOver
 from dicekit.core.hold import Hold
 from dicekit.core.moves import Bank, Move, Roll
-from dicekit.core.players import ByPlayer, find_player
 from dicekit.core.state import State
-from dicekit.core.tables import columns
-from dicekit.core.wording import shown
-from dicekit.games.farkle_state import FarkleState
+from dicekit.farkle.state import FarkleState
 from dicekit.play.game import Game
 from dicekit.play.history import Step
+from dicekit.support.errors import InvalidInput
+from dicekit.support.players import ByPlayer, find_player
+from dicekit.support.text_tables import columns
+from dicekit.support.wording import quoted
 
 if TYPE_CHECKING:
+    from dicekit.farkle.solver.points import PointsSolution
     from dicekit.solver import Solution
-    from dicekit.solver.farkle_solution import FarkleSolution
 
 __all__ = ["Account", "Decision", "Review", "review"]
 
@@ -134,11 +134,11 @@ def review(game: Game[Any]) -> Review:
     Ann, turn 1, with 1 1 1 2 3 4: 'bank 1' cost 900.0; best was 'bank 1 1 1'.
     """
     from dicekit.solver import solve
-    from dicekit.solver.shared import shared
+    from dicekit.support.once import shared
 
     if not isinstance(game, Game):
         raise InvalidInput(
-            f"review takes a Game, not {shown(game)}. Open a saved one with Game.load.",
+            f"review takes a Game, not {quoted(game)}. Open a saved one with Game.load.",
             "bad_argument",
         )
     with game._lock:
@@ -192,7 +192,7 @@ class _Book:
             worth = now = next(iter(self._values(after).values()))
         else:
             # A farkle also brings the penalty nearer: bad luck now, not a lower par later.
-            farkle = cast("FarkleSolution", self._solution)
+            farkle = cast("PointsSolution", self._solution)
             worth = before.card.total + farkle._farkle_value(cast(FarkleState, before))
             now = after.cards[before.seat].total
         self._luck += worth - self._expected

@@ -1,12 +1,12 @@
 """Hypothesis strategies for dice, holds and positions, to test your own game with."""
 
 from dicekit.core.dice import Dice
-from dicekit.core.extras import needing
 from dicekit.core.hold import Hold
 from dicekit.core.ruleset import RuleSet, StateT
 from dicekit.play.game import Game
+from dicekit.support.extras import requires_extra
 
-with needing("dicekit.strategies", "hypothesis"):
+with requires_extra("dicekit.strategies", "hypothesis"):
     from hypothesis import strategies as st
 
 __all__ = ["dice", "holds", "states"]

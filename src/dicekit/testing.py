@@ -8,10 +8,7 @@ from typing import Any
 import attrs
 
 from dicekit.core.dice import Dice
-from dicekit.core.errors import DicekitError
 from dicekit.core.events import Event
-from dicekit.core.inputs import read_count
-from dicekit.core.limits import MAX_MOVES
 from dicekit.core.moves import Move
 from dicekit.core.ruleset import RuleSet
 from dicekit.core.scorecard import sheet_of
@@ -19,6 +16,9 @@ from dicekit.core.state import State
 from dicekit.play.game import Game
 from dicekit.play.history import transcript
 from dicekit.play.seeds import numbered_seed, read_seed
+from dicekit.support.errors import DicekitError
+from dicekit.support.inputs import read_count
+from dicekit.support.limits import MAX_MOVES
 
 __all__ = ["check_rules"]
 

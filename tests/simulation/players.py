@@ -6,7 +6,7 @@ from unittest import mock
 import attrs
 
 from dicekit import Roll, Score, bots
-from dicekit.solver import card_solution
+from dicekit.scorecard.solver import solution as card_solution
 
 
 @attrs.frozen

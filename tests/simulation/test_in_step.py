@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from dicekit import Category, FiveDice, GDice, Rolled, Scored, bots
 from dicekit.play.seeds import SeededDice
+from dicekit.scorecard.solver.batch_player import in_step
 from dicekit.simulation import game_rows, play_game, series, simulate
 from dicekit.solver import solve
-from dicekit.solver.in_step import in_step
 from tests.helpers import Mini, define
 from tests.small_games import small_games
 

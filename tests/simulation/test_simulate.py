@@ -10,8 +10,8 @@ import pytest
 from distributed import Client, LocalCluster
 
 from dicekit import Category, Farkle, FiveDice, Game, GDice, Score, bots
+from dicekit.scorecard.solver import solution as card_solution
 from dicekit.simulation import BotFailed, game_rows, play_game, simulate
-from dicekit.solver import card_solution
 from pig import Pig
 from tests.helpers import Mini, define, error_of
 from tests.simulation.players import Clumsy, CountingLoads
@@ -180,6 +180,6 @@ def test_a_progress_bar_on_a_terminal_only(terminal, monkeypatch):
     stream = io.StringIO()
     stream.isatty = lambda: terminal
     monkeypatch.setattr(sys, "stderr", stream)
-    monkeypatch.setattr("dicekit.core.progress._QUIET_SECONDS", 0)
+    monkeypatch.setattr("dicekit.support.progress._QUIET_SECONDS", 0)
     simulate(RULES, THREE, 3)
     assert ("Playing Farkle" in stream.getvalue()) == terminal

@@ -4,7 +4,8 @@ import sys
 import pytest
 
 from dicekit import Bonus, Category, ExtraBonus, Farkle, Joker
-from dicekit.solver import card_solution, solve, solve_duel
+from dicekit.scorecard.solver import solution as card_solution
+from dicekit.solver import solve, solve_duel
 from tests.helpers import Mini, define
 
 
@@ -21,7 +22,7 @@ def game(**changes):
 
 def test_a_table_is_reused_whatever_the_names(monkeypatch):
     expected = solve(game()).expected
-    monkeypatch.delattr(card_solution.CardSolution, "_solve")
+    monkeypatch.delattr(card_solution.ScorecardSolution, "_solve")
     assert solve(game(name="other")).expected == expected
 
 
@@ -107,7 +108,7 @@ def test_ctrl_c_leaves_nothing_behind(folder, monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(card_solution.CardModel, "turn_values", interrupt)
+    monkeypatch.setattr(card_solution.ScorecardModel, "turn_values", interrupt)
     with pytest.raises(KeyboardInterrupt):
         solve(Mini(), progress=True)
     assert not list(folder.iterdir())
@@ -121,6 +122,6 @@ def test_the_progress_bar(terminal, progress, shows, monkeypatch):
     stream = io.StringIO()
     stream.isatty = lambda: terminal
     monkeypatch.setattr(sys, "stderr", stream)
-    monkeypatch.setattr("dicekit.core.progress._QUIET_SECONDS", 0)
+    monkeypatch.setattr("dicekit.support.progress._QUIET_SECONDS", 0)
     solve(Mini(), progress=progress)
     assert ("Solving Mini" in stream.getvalue()) == shows

@@ -6,10 +6,10 @@ from typing import Any, Protocol, TypeAlias
 
 import attrs
 
-from dicekit.core.errors import InvalidInput
 from dicekit.core.moves import Move
 from dicekit.core.ruleset import game_over
 from dicekit.core.state import State, require_state
+from dicekit.support.errors import InvalidInput
 
 __all__ = ["Bot", "Opponent", "Policy"]
 

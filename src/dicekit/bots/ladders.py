@@ -4,16 +4,18 @@ import functools
 import random
 from typing import Any
 
-from dicekit.bots import card_styles, farkle_styles, solved_styles
+from dicekit.bots import solved_styles
 from dicekit.bots.bot import Opponent, Policy
-from dicekit.core.modelling import own_ways
 from dicekit.core.moves import Move
 from dicekit.core.ruleset import RuleSet
 from dicekit.core.scorecard import sheet_of
-from dicekit.core.scorecard_rules import ScorecardRules, ScorecardState
+from dicekit.core.standard_play import overrides_play
 from dicekit.core.state import State
-from dicekit.games.farkle import Farkle
-from dicekit.games.farkle_state import FarkleState
+from dicekit.farkle import bots as farkle_styles
+from dicekit.farkle.rules import Farkle
+from dicekit.farkle.state import FarkleState
+from dicekit.scorecard import bots as card_styles
+from dicekit.scorecard.rules import ScorecardRules, ScorecardState
 
 __all__ = ["OPTIMAL", "ladder", "optimal", "random_bot"]
 
@@ -88,12 +90,12 @@ def ladder(rules: RuleSet[Any]) -> tuple[Opponent, ...]:
     """
     sheet = sheet_of(rules)
     if isinstance(rules, Farkle):
-        if own_ways(rules, Farkle):
+        if overrides_play(rules, Farkle):
             return tuple(map(_kept_legal, _GUNSLINGERS))
         return (*_GUNSLINGERS, _MARSHAL) if solved_styles.can_solve(rules) else _GUNSLINGERS
     if not isinstance(rules, ScorecardRules):
         return (_RANDOM,)
-    if own_ways(rules, ScorecardRules):
+    if overrides_play(rules, ScorecardRules):
         return tuple(map(_kept_legal, _BY_EYE))
     thinkers = _BY_ODDS if card_styles.can_think_through(sheet) else ()
     return (*_BY_EYE, *thinkers, *([OPTIMAL] if solved_styles.can_solve(rules) else []))

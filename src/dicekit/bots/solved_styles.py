@@ -7,13 +7,13 @@ from typing import Any
 
 import attrs
 
-from dicekit.bots.farkle_styles import calculating, sensible, to_beat
-from dicekit.core.errors import InvalidInput, MissingExtra
 from dicekit.core.moves import Move
 from dicekit.core.ruleset import RuleSet
 from dicekit.core.state import State
-from dicekit.games.farkle import Farkle
-from dicekit.games.farkle_state import FarkleState
+from dicekit.farkle.bots import calculating, sensible, to_beat
+from dicekit.farkle.rules import Farkle
+from dicekit.farkle.state import FarkleState
+from dicekit.support.errors import InvalidInput, MissingExtra
 
 __all__ = ["can_solve", "most_points", "most_wins"]
 
@@ -32,7 +32,7 @@ def can_solve(rules: RuleSet[Any]) -> bool:
 def most_points(state: State, _rng: random.Random | None) -> Move:
     """Follow `solve`."""
     from dicekit.solver import solve
-    from dicekit.solver.shared import shared
+    from dicekit.support.once import shared
 
     return shared(solve, state.rules).advise(state)[0].move
 
@@ -40,7 +40,7 @@ def most_points(state: State, _rng: random.Random | None) -> Move:
 def most_wins(state: FarkleState, rng: random.Random | None) -> Move:
     """Play a duel against the leader; alone, or where that is too large, play for points."""
     from dicekit.solver import solve, solve_duel
-    from dicekit.solver.shared import shared
+    from dicekit.support.once import shared
 
     rules, rival, advice = state.rules, to_beat(state), None
     if rival is not None:

@@ -5,12 +5,12 @@ from typing import Any
 
 import attrs
 
-from dicekit.core.errors import InvalidInput
-from dicekit.core.inputs import printable_name, whole_number
-from dicekit.core.limits import MAX_PLAYERS, MAX_SIDES
 from dicekit.core.moves import kind_of
 from dicekit.core.options import check_savable
-from dicekit.core.wording import shown
+from dicekit.support.errors import InvalidInput
+from dicekit.support.inputs import printable_name, whole_number
+from dicekit.support.limits import MAX_PLAYERS, MAX_SIDES
+from dicekit.support.wording import quoted
 
 __all__ = ["check_declaration", "remember_as_written"]
 
@@ -64,10 +64,10 @@ def _mistakes(rules: Any) -> Iterator[str]:
         for key, value in vars(owner).get(_AS_WRITTEN, {}).items():
             if key in fields and value != fields[key].default:
                 yield (
-                    f"{key} is an option, which `{key} = {shown(value)}` in {owner.__name__} does "
+                    f"{key} is an option, which `{key} = {quoted(value)}` in {owner.__name__} does "
                     "not change. Pass it as a keyword, or decorate the class with "
                     f"@attrs.frozen(kw_only=True) and write "
-                    f"`{key}: {type(value).__name__} = option({shown(value)})`."
+                    f"`{key}: {type(value).__name__} = option({quoted(value)})`."
                 )
             elif key in _SLIPS and key not in fields and _is_left_out(_SLIPS[key], kind):
                 yield f"nothing reads {owner.__name__}.{key}. Did you mean {_SLIPS[key]!r}?"

@@ -9,10 +9,10 @@ from typing import TypeAlias, overload
 
 import attrs
 
-from dicekit.core.errors import InvalidInput, NoSuchIndex
-from dicekit.core.inputs import as_int, items_of, typed_text, whole_number
-from dicekit.core.limits import MAX_DICE, MAX_SIDES
-from dicekit.core.wording import counted, shown
+from dicekit.support.errors import InvalidInput, NoSuchIndex
+from dicekit.support.inputs import as_int, items_of, typed_text, whole_number
+from dicekit.support.limits import MAX_DICE, MAX_SIDES
+from dicekit.support.wording import pluralize, quoted
 
 __all__ = ["Dice", "DiceLike", "Faces", "exact_dice", "trusted_dice"]
 
@@ -45,7 +45,7 @@ class Dice(Sequence[int]):
         given = _typed_faces(faces, sides) if isinstance(faces, str) else items_of(faces, MAX_DICE)
         if given is None or isinstance(faces, Set | Mapping):
             raise InvalidInput(
-                f"{shown(faces)} is not dice. Give the faces as a list, such as [4, 2, 6], "
+                f"{quoted(faces)} is not dice. Give the faces as a list, such as [4, 2, 6], "
                 "or as text, such as '4 2 6'.",
                 "bad_dice",
             )
@@ -90,7 +90,7 @@ class Dice(Sequence[int]):
             return self.faces[index]
         except IndexError:
             raise NoSuchIndex(
-                f"there is no die at place {shown(index)} among {counted(len(self))}. "
+                f"there is no die at place {quoted(index)} among {pluralize(len(self))}. "
                 "Places count from 0.",
                 "no_such_die",
             ) from None
@@ -129,7 +129,7 @@ def exact_dice(given: DiceLike, count: int, sides: int, taker: str) -> Dice:
     if len(dice) != count:
         faces = f": {dice}" if dice else ""
         raise InvalidInput(
-            f"{taker} {counted(count)}, but got {len(dice)}{faces}.", "wrong_dice_count"
+            f"{taker} {pluralize(count)}, but got {len(dice)}{faces}.", "wrong_dice_count"
         )
     return dice
 
@@ -138,7 +138,7 @@ def _face(value: object, sides: int) -> int:
     face = value if type(value) is int else as_int(value)
     if face is None or not 1 <= face <= sides:
         raise InvalidInput(
-            f"a die cannot show {shown(value)}. Its faces are the whole numbers 1 to {sides}.",
+            f"a die cannot show {quoted(value)}. Its faces are the whole numbers 1 to {sides}.",
             "bad_dice",
         )
     return face
@@ -151,7 +151,7 @@ def _typed_faces(text: str, sides: int) -> Faces:
     numbers = _SEPARATOR.split(plain.removesuffix(",").strip()) if plain else []
     if not all(number.isdecimal() for number in numbers):
         raise InvalidInput(
-            f"cannot read {shown(text)} as dice. Type the faces as numbers, such as '4 2 6'.",
+            f"cannot read {quoted(text)} as dice. Type the faces as numbers, such as '4 2 6'.",
             "bad_dice",
         )
     return tuple(map(int, numbers if sides > 9 else "".join(numbers)))

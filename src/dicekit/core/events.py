@@ -4,7 +4,7 @@ import attrs
 
 from dicekit.core.dice import Dice
 from dicekit.core.moves import kind_of
-from dicekit.core.wording import listed
+from dicekit.support.wording import join_words
 
 __all__ = [
     "Banked",
@@ -134,4 +134,4 @@ class GameOver(Event):
 
     def __str__(self) -> str:
         verb = "share the win" if len(self.winners) > 1 else "wins"
-        return f"Game over: {listed(self.winners, 'and') or 'nobody'} {verb}."
+        return f"Game over: {join_words(self.winners, 'and') or 'nobody'} {verb}."

@@ -9,10 +9,10 @@ from collections.abc import Collection, Iterable, Iterator
 import attrs
 
 from dicekit.core.dice import Dice, DiceLike, Faces
-from dicekit.core.errors import InvalidInput
-from dicekit.core.inputs import items_of, whole_number
-from dicekit.core.limits import MAX_DICE, MAX_SIDES
-from dicekit.core.wording import counted, shown
+from dicekit.support.errors import InvalidInput
+from dicekit.support.inputs import items_of, whole_number
+from dicekit.support.limits import MAX_DICE, MAX_SIDES
+from dicekit.support.wording import pluralize, quoted
 
 __all__ = ["Hold", "as_hold", "every_hold", "leftmost", "missing_die"]
 
@@ -25,7 +25,7 @@ def _places(positions: Iterable[int]) -> tuple[int, ...]:
     given = items_of(positions, MAX_DICE)
     if given is None or isinstance(positions, Dice):
         raise InvalidInput(
-            f"a hold takes places counted from 0, such as [0, 3], not {shown(positions)}. "
+            f"a hold takes places counted from 0, such as [0, 3], not {quoted(positions)}. "
             "To hold dice by their faces, use Hold.of(dice, faces).",
             "bad_hold",
         )
@@ -55,7 +55,7 @@ class Hold(Collection[int]):
         wanted = Dice(faces, table.sides)
         for face in wanted.counts - table.counts:
             raise InvalidInput(
-                f"cannot hold {wanted}: {table} has {counted(table.count(face))} showing {face}.",
+                f"cannot hold {wanted}: {table} has {pluralize(table.count(face))} showing {face}.",
                 "no_such_die",
             )
         return leftmost(table.faces, wanted.faces)

@@ -5,7 +5,7 @@ import re
 import attrs
 
 from dicekit.core.hold import Hold, as_hold
-from dicekit.core.inputs import box_name
+from dicekit.support.inputs import box_name
 
 __all__ = ["Bank", "Move", "Roll", "Score", "Strike", "kind_of"]
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 
 from dicekit.core.dice import Dice
-from dicekit.core.errors import IllegalMove, InvalidInput
 from dicekit.core.hold import Hold
-from dicekit.core.inputs import typed_text
 from dicekit.core.moves import Bank, Move, Roll, Score, Strike
-from dicekit.core.wording import listed, shown
+from dicekit.support.errors import IllegalMove, InvalidInput
+from dicekit.support.inputs import typed_text
+from dicekit.support.wording import join_words, quoted
 
 __all__ = ["by_faces", "not_now", "parse_move", "require_own_text"]
 
@@ -46,7 +46,7 @@ def parse_move(text: str, legal: Iterable[Move], dice: Dice | None) -> Move:
     # A game's own move is known only while it is listed, so this one may just be out of place.
     what = "a move that can be played now" if legal else "a move"
     raise InvalidInput(
-        f"cannot read {shown(text)} as {what}. Try {_examples(legal, dice) or _EXAMPLES}.",
+        f"cannot read {quoted(text)} as {what}. Try {_examples(legal, dice) or _EXAMPLES}.",
         "bad_move",
     )
 
@@ -54,7 +54,7 @@ def parse_move(text: str, legal: Iterable[Move], dice: Dice | None) -> Move:
 def not_now(text: str, legal: Iterable[Move], dice: Dice | None) -> IllegalMove:
     """Explain a move that is not among the legal ones."""
     return IllegalMove(
-        f"{shown(text)} cannot be played now. Try {_examples(legal, dice)}.", "wrong_move"
+        f"{quoted(text)} cannot be played now. Try {_examples(legal, dice)}.", "wrong_move"
     )
 
 
@@ -65,7 +65,7 @@ def require_own_text(move: Move, legal: Iterable[Move]) -> None:
     text = str(move)
     if sum(type(other) is type(move) and str(other) == text for other in legal) > 1:
         raise InvalidInput(
-            f"two listed moves have the text {shown(text)}, so a saved game could not tell them "
+            f"two listed moves have the text {quoted(text)}, so a saved game could not tell them "
             f"apart. Decorate {type(move).__name__} with @attrs.frozen, and list each move once.",
             "bad_rules",
         )
@@ -84,14 +84,14 @@ def _examples(legal: Iterable[Move], dice: Dice | None) -> str:
     for move in legal:
         text = by_faces(move, dice)
         kinds.setdefault(text.partition(" ")[0], repr(text))
-    return listed(kinds.values())
+    return join_words(kinds.values())
 
 
 def _places(text: str) -> Hold:
     numbers = text.replace(",", " ").split()
     if not numbers or not all(number.isdecimal() for number in numbers):
         raise InvalidInput(
-            f"'holding' takes places counted from 0, as in 'roll holding 0 3', not {shown(text)}.",
+            f"'holding' takes places counted from 0, as in 'roll holding 0 3', not {quoted(text)}.",
             "bad_move",
         )
     return Hold(map(int, numbers))
@@ -101,7 +101,7 @@ def _no_dice(text: str, in_game: bool) -> IllegalMove | InvalidInput:
     if in_game:
         return IllegalMove("there are no dice to hold yet. Roll first.", "must_roll_first")
     return InvalidInput(
-        f"{shown(text)} names faces, which takes dice on the table. "
+        f"{quoted(text)} names faces, which takes dice on the table. "
         "Read it with game.parse_move during a turn.",
         "bad_move",
     )

@@ -5,10 +5,10 @@ from typing import Any, TypeVar
 
 import attrs
 
-from dicekit.core.errors import InvalidInput
-from dicekit.core.inputs import as_int, whole_number
-from dicekit.core.limits import MAX_OPTION
-from dicekit.core.wording import shown, suggestion
+from dicekit.support.errors import InvalidInput
+from dicekit.support.inputs import as_int, whole_number
+from dicekit.support.limits import MAX_OPTION
+from dicekit.support.wording import quoted, suggestion
 
 __all__ = ["CHOICES", "check_savable", "option"]
 
@@ -32,7 +32,7 @@ def option(
     ...     rolls: int = option(4, at_least=1, at_most=9)
     >>> Long(rolls=0)
     Traceback (most recent call last):
-    dicekit.core.errors.InvalidInput: rolls must be a whole number from 1 to 9, not 0.
+    dicekit.support.errors.InvalidInput: rolls must be a whole number from 1 to 9, not 0.
     """
     allowed = tuple(choices)
 
@@ -41,12 +41,12 @@ def option(
             whole_number(value, field.alias or field.name, at_least, at_most, "bad_option")
         elif allowed and not (isinstance(value, str) and value in allowed):
             raise InvalidInput(
-                f"{field.alias} cannot be {shown(value)}. {suggestion(value, allowed)}",
+                f"{field.alias} cannot be {quoted(value)}. {suggestion(value, allowed)}",
                 "bad_option",
             )
         elif not isinstance(value, type(default)):
             kind = "True or False" if isinstance(default, bool) else f"like {default!r}"
-            raise InvalidInput(f"{field.alias} must be {kind}, not {shown(value)}.", "bad_option")
+            raise InvalidInput(f"{field.alias} must be {kind}, not {quoted(value)}.", "bad_option")
 
     return attrs.field(
         default=default,
@@ -70,11 +70,11 @@ def check_savable(name: str, value: object) -> None:
     elif isinstance(value, int | float):
         if not abs(value) <= MAX_OPTION:
             raise InvalidInput(
-                f"{name} is {shown(value)}, past the limit of {MAX_OPTION:,}.", "bad_option"
+                f"{name} is {quoted(value)}, past the limit of {MAX_OPTION:,}.", "bad_option"
             )
     elif not (value is None or isinstance(value, str)):
         raise InvalidInput(
-            f"{name} is {shown(value)}, but an option must be a number, a text, a bool, None "
+            f"{name} is {quoted(value)}, but an option must be a number, a text, a bool, None "
             "or a tuple of those, so that a saved game can hold it.",
             "bad_option",
         )

@@ -11,17 +11,17 @@ import attrs
 
 from dicekit.core.declaration import check_declaration, remember_as_written
 from dicekit.core.dice import Dice, DiceLike, exact_dice
-from dicekit.core.errors import IllegalMove, InvalidInput
 from dicekit.core.events import Event, GameOver, Left
-from dicekit.core.limits import MAX_DICE, MAX_PLAYERS
 from dicekit.core.moves import Move, kind_of
 from dicekit.core.notation import by_faces, not_now, parse_move, require_own_text
 from dicekit.core.options import CHOICES
-from dicekit.core.players import read_players
-from dicekit.core.sheet import ByBox, Sheet
 from dicekit.core.state import State
 from dicekit.core.views import plain_data
-from dicekit.core.wording import shown
+from dicekit.scorecard.scoring import ByBox, ScoringTable
+from dicekit.support.errors import IllegalMove, InvalidInput
+from dicekit.support.limits import MAX_DICE, MAX_PLAYERS
+from dicekit.support.players import read_players
+from dicekit.support.wording import quoted
 
 __all__ = ["RuleSet", "StateT", "game_over", "seat_players"]
 
@@ -194,7 +194,7 @@ class RuleSet(abc.ABC, Generic[StateT]):
 
     def _broken(self, method: str, wanted: str, got: object) -> InvalidInput:
         return InvalidInput(
-            f"{type(self).__name__}.{method} must return {wanted}, not {shown(got)}.", "bad_rules"
+            f"{type(self).__name__}.{method} must return {wanted}, not {quoted(got)}.", "bad_rules"
         )
 
     def _real_dice(self, faces: DiceLike, places: Sequence[int]) -> Dice:
@@ -223,13 +223,13 @@ class RuleSet(abc.ABC, Generic[StateT]):
         return tuple(events)
 
     @functools.cached_property
-    def _sheet(self) -> Sheet:
+    def _sheet(self) -> ScoringTable:
         """The scoring tables, which equal rules share. The first use checks the definition."""
         check_declaration(self)
         return _shared_sheet(self)
 
-    def _build_sheet(self) -> Sheet:
-        return Sheet(self.title, sides=self.sides)
+    def _build_sheet(self) -> ScoringTable:
+        return ScoringTable(self.title, sides=self.sides)
 
     def __init_subclass__(cls, **keywords: Any) -> None:
         super().__init_subclass__(**keywords)
@@ -246,7 +246,7 @@ class RuleSet(abc.ABC, Generic[StateT]):
 
 
 @functools.lru_cache(maxsize=64)
-def _shared_sheet(rules: RuleSet[Any]) -> Sheet:
+def _shared_sheet(rules: RuleSet[Any]) -> ScoringTable:
     return rules._build_sheet()
 
 
@@ -269,9 +269,9 @@ def game_over() -> IllegalMove:
 
 def _not_a_move(given: object) -> InvalidInput:
     if isinstance(given, str):
-        hint = f"To play what was typed, read it first: game.parse_move({shown(given)})."
+        hint = f"To play what was typed, read it first: game.parse_move({quoted(given)})."
     elif isinstance(given, type):
         hint = f"Call it: {given.__name__}()."
     else:
         hint = "Play one such as Roll() or Score('chance'); game.moves() lists them."
-    return InvalidInput(f"{shown(given)} is not a move. {hint}", "bad_move")
+    return InvalidInput(f"{quoted(given)} is not a move. {hint}", "bad_move")

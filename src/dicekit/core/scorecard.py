@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import attrs
 
 from dicekit.core.dice import Dice, DiceLike
-from dicekit.core.errors import IllegalMove, InvalidInput
-from dicekit.core.inputs import as_int, items_of, printable_name, whole_number
-from dicekit.core.limits import MAX_SAVE_BYTES
-from dicekit.core.parts import Bonus, ExtraBonus
-from dicekit.core.sheet import ByBox, Offer, Sheet, Tally
-from dicekit.core.tables import Line, html_table, text_table
-from dicekit.core.wording import listed, shown, suggestion
+from dicekit.scorecard.parts import Bonus, ExtraBonus
+from dicekit.scorecard.scoring import ByBox, CardSummary, RollScores, ScoringTable
+from dicekit.support.errors import IllegalMove, InvalidInput
+from dicekit.support.inputs import as_int, items_of, printable_name, whole_number
+from dicekit.support.limits import MAX_SAVE_BYTES
+from dicekit.support.text_tables import Line, html_table, text_table
+from dicekit.support.wording import join_words, quoted, suggestion
 
 if TYPE_CHECKING:
     from dicekit.core.ruleset import RuleSet
@@ -67,7 +67,7 @@ class Scorecard:
     """
 
     rules: RuleSet[Any]
-    _tally: Tally
+    _tally: CardSummary
     _log: _Log
 
     def __init__(self, rules: RuleSet[Any], entries: Iterable[Entry] = ()) -> None:
@@ -194,7 +194,7 @@ class Scorecard:
         tally = self._tally._replace(total=self.total + entry.points)
         return _card(self.rules, tally, (entry, self._log))
 
-    def _offer(self, dice: Dice, first_roll: bool) -> Offer:
+    def _offer(self, dice: Dice, first_roll: bool) -> RollScores:
         tally = self._tally
         return self.rules._sheet.offer(dice.faces, first_roll, tally.filled, tally.scored)
 
@@ -205,12 +205,12 @@ class Scorecard:
         sheet = self.rules._sheet
         if self._tally.filled >> box & 1:
             name = sheet.names[box]
-            way_out = f"Still open: {listed(self.open, 'and')}." if self.open else "So are all."
+            way_out = f"Still open: {join_words(self.open, 'and')}." if self.open else "So are all."
             raise IllegalMove(
                 f"{name} is already filled, with {self[name]}. {way_out}", "box_filled"
             )
         if barred >> box & 1:
-            choices = listed(sheet.names[each] for each in self._allowed(barred))
+            choices = join_words(sheet.names[each] for each in self._allowed(barred))
             raise IllegalMove(f"the joker rule sends these dice to {choices}.", "joker_forced")
 
     def _write(
@@ -223,7 +223,7 @@ class Scorecard:
     def _copy_in(self, entry: object) -> Scorecard:
         """Write an entry of another card. It keeps its points, which a joker may have made."""
         if not isinstance(entry, Entry):
-            raise InvalidInput(f"a card is made of Entry, not of {shown(entry)}.", "bad_points")
+            raise InvalidInput(f"a card is made of Entry, not of {quoted(entry)}.", "bad_points")
         sheet = self.rules._sheet
         if not sheet.names:
             return self.add(entry.label, entry.points, entry.dice)
@@ -292,7 +292,7 @@ class Scorecard:
         return Scorecard, (self.rules, self.entries)
 
 
-def sheet_of(rules: RuleSet[Any]) -> Sheet:
+def sheet_of(rules: RuleSet[Any]) -> ScoringTable:
     """Return the sheet of what a user gave as rules. This is their first use, which checks them."""
     if isinstance(rules, type):
         raise InvalidInput(
@@ -300,17 +300,17 @@ def sheet_of(rules: RuleSet[Any]) -> Sheet:
         )
     if not hasattr(type(rules), "_sheet"):
         raise InvalidInput(
-            f"{shown(rules)} is not a rule set. Give one such as FiveDice() or Farkle().",
+            f"{quoted(rules)} is not a rule set. Give one such as FiveDice() or Farkle().",
             "bad_rules",
         )
     return rules._sheet
 
 
-def _card(rules: RuleSet[Any], tally: Tally, log: _Log) -> Scorecard:
+def _card(rules: RuleSet[Any], tally: CardSummary, log: _Log) -> Scorecard:
     return _fill_in(object.__new__(Scorecard), rules, tally, log)
 
 
-def _fill_in(card: Scorecard, rules: RuleSet[Any], tally: Tally, log: _Log) -> Scorecard:
+def _fill_in(card: Scorecard, rules: RuleSet[Any], tally: CardSummary, log: _Log) -> Scorecard:
     _set_rules(card, rules)
     _set_tally(card, tally)
     _set_log(card, log)
@@ -322,21 +322,23 @@ _set_rules, _set_tally, _set_log = (
 )
 
 
-def _possible(sheet: Sheet, box: int, given: object) -> int:
+def _possible(sheet: ScoringTable, box: int, given: object) -> int:
     points = as_int(given)
     if points is not None and (points == 0 or points in sheet.possible_points(box)):
         return points
     possible = sorted(sheet.possible_points(box))
-    hint = listed(possible) if len(possible) <= 12 else f"some of {possible[0]} to {possible[-1]}"
+    hint = (
+        join_words(possible) if len(possible) <= 12 else f"some of {possible[0]} to {possible[-1]}"
+    )
     raise InvalidInput(
-        f"no roll makes {shown(given)} in {sheet.names[box]}. It can hold {hint}.", "bad_points"
+        f"no roll makes {quoted(given)} in {sheet.names[box]}. It can hold {hint}.", "bad_points"
     )
 
 
-def _graded(sheet: Sheet, box: int, given: object) -> int:
+def _graded(sheet: ScoringTable, box: int, given: object) -> int:
     grades = dict(sheet.categories[box].grades)
     for grade, points in grades.items():
         if isinstance(given, str) and given.strip().casefold() == grade.casefold():
             return points
     hint = suggestion(None, grades) if grades else "Enter its points."
-    raise InvalidInput(f"{sheet.names[box]} has no grade {shown(given)}. {hint}", "bad_points")
+    raise InvalidInput(f"{sheet.names[box]} has no grade {quoted(given)}. {hint}", "bad_points")

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 import attrs
 
 from dicekit.core.dice import Dice
-from dicekit.core.errors import InvalidInput
-from dicekit.core.players import ByPlayer, find_player
 from dicekit.core.scorecard import Scorecard
-from dicekit.core.wording import shown, suggestion
+from dicekit.support.errors import InvalidInput
+from dicekit.support.players import ByPlayer, find_player
+from dicekit.support.wording import quoted, suggestion
 
 if TYPE_CHECKING:
     from dicekit.core.ruleset import RuleSet
@@ -132,7 +132,7 @@ def require_state(given: object, taker: str) -> None:
     """Refuse anything but a position."""
     if not isinstance(given, State):
         raise InvalidInput(
-            f"{taker} takes a position, such as game.state, not {shown(given)}.", "bad_argument"
+            f"{taker} takes a position, such as game.state, not {quoted(given)}.", "bad_argument"
         )
 
 

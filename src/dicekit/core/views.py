@@ -7,12 +7,12 @@ from typing import Any
 import attrs
 
 from dicekit.core.dice import Dice
-from dicekit.core.errors import InvalidInput
 from dicekit.core.events import Event
 from dicekit.core.hold import Hold
 from dicekit.core.moves import Move, kind_of
 from dicekit.core.scorecard import Scorecard
-from dicekit.core.wording import shown
+from dicekit.support.errors import InvalidInput
+from dicekit.support.wording import quoted
 
 __all__ = ["plain_data"]
 
@@ -44,7 +44,7 @@ def plain_data(value: object) -> Any:
             return sorted(map(plain_data, value), key=repr)
     if not attrs.has(type(value)):
         raise InvalidInput(
-            f"a view cannot show {shown(value)}. Keep plain values in states and events.",
+            f"a view cannot show {quoted(value)}. Keep plain values in states and events.",
             "bad_rules",
         )
     return _fields(value)

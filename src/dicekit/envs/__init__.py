@@ -4,16 +4,16 @@ Importing it registers `dicekit/FiveDice-v0`, `dicekit/GDice-v0` and `dicekit/Fa
 Gymnasium.
 """
 
-from dicekit.core.extras import needing
 from dicekit.games.built_in import BUILT_IN
+from dicekit.support.extras import requires_extra
 
-with needing("dicekit.envs", "gymnasium", "pettingzoo", "numpy"):
+with requires_extra("dicekit.envs", "gymnasium", "pettingzoo", "numpy"):
     import gymnasium
 
     from dicekit.envs.encoding import Observation
+    from dicekit.envs.regret import regret
     from dicekit.envs.solo import SoloEnv
     from dicekit.envs.table import TableEnv
-    from dicekit.envs.yardstick import regret
 
 __all__ = ["Observation", "SoloEnv", "TableEnv", "regret"]
 

@@ -8,14 +8,14 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 
 from dicekit.core.hold import every_hold
-from dicekit.core.modelling import require_standard_play
 from dicekit.core.moves import Bank, Move, Roll, Score, Strike
 from dicekit.core.ruleset import RuleSet
-from dicekit.core.scorecard_rules import ScorecardRules
+from dicekit.core.standard_play import require_standard_play
 from dicekit.core.state import State
-from dicekit.games.farkle import PENALTY_RUN, Farkle
-from dicekit.games.farkle_scoring import DICE
-from dicekit.games.farkle_state import FarkleState
+from dicekit.farkle.rules import PENALTY_RUN, Farkle
+from dicekit.farkle.scoring import DICE
+from dicekit.farkle.state import FarkleState
+from dicekit.scorecard.rules import ScorecardRules
 
 __all__ = ["Encoding", "Observation"]
 

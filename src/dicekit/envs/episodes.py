@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from dicekit.core.errors import IllegalMove, InvalidInput
-from dicekit.core.inputs import read_count, whole_number
 from dicekit.core.moves import Move, Roll
 from dicekit.core.ruleset import RuleSet
-from dicekit.core.wording import shown
 from dicekit.envs.encoding import Encoding, Observation
 from dicekit.play.game import Game
+from dicekit.support.errors import IllegalMove, InvalidInput
+from dicekit.support.inputs import read_count, whole_number
+from dicekit.support.wording import quoted
 
 __all__ = ["MAX_TURNS", "RENDER_MODES", "Episodes"]
 
@@ -27,7 +27,7 @@ class Episodes:
     ) -> None:
         if render_mode not in (None, *RENDER_MODES):
             raise InvalidInput(
-                f"render_mode must be None, 'ansi' or 'human', not {shown(render_mode)}.",
+                f"render_mode must be None, 'ansi' or 'human', not {quoted(render_mode)}.",
                 "bad_argument",
             )
         self.render_mode = render_mode

@@ -3,7 +3,7 @@
 from typing import Any
 
 from dicekit.core.ruleset import RuleSet
-from dicekit.games.farkle import Farkle
+from dicekit.farkle.rules import Farkle
 from dicekit.games.five_dice import FiveDice
 from dicekit.games.gdice import GDice
 

@@ -6,8 +6,8 @@ from typing import ClassVar
 import attrs
 
 from dicekit.core.options import option
-from dicekit.core.parts import Bonus, Category, ExtraBonus, Joker, upper_boxes
-from dicekit.core.patterns import (
+from dicekit.scorecard.parts import Bonus, Category, ExtraBonus, Joker, upper_boxes
+from dicekit.scorecard.patterns import (
     fixed,
     has_alike,
     has_faces,
@@ -15,7 +15,7 @@ from dicekit.core.patterns import (
     is_full_house,
     sum_of_all,
 )
-from dicekit.core.scorecard_rules import ScorecardRules
+from dicekit.scorecard.rules import ScorecardRules
 
 __all__ = ["FiveDice"]
 

@@ -5,10 +5,9 @@ from typing import ClassVar
 
 import attrs
 
-from dicekit.core.limits import MAX_PLAYERS
 from dicekit.core.options import option
-from dicekit.core.parts import Bonus, Category, ExtraBonus, upper_boxes
-from dicekit.core.patterns import (
+from dicekit.scorecard.parts import Bonus, Category, ExtraBonus, upper_boxes
+from dicekit.scorecard.patterns import (
     doubled,
     fixed,
     has_faces,
@@ -16,7 +15,8 @@ from dicekit.core.patterns import (
     sum_of_all,
     sum_of_face,
 )
-from dicekit.core.scorecard_rules import ScorecardRules
+from dicekit.scorecard.rules import ScorecardRules
+from dicekit.support.limits import MAX_PLAYERS
 
 __all__ = ["GDice"]
 

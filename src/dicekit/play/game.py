@@ -10,22 +10,22 @@ from pathlib import Path
 from typing import Any, Generic, Protocol, Self, TypeVar, overload
 
 from dicekit.core.dice import Dice, DiceLike, trusted_dice
-from dicekit.core.errors import BadSave, IllegalMove, InvalidInput
 from dicekit.core.events import Event
-from dicekit.core.inputs import as_int
-from dicekit.core.limits import MAX_SAVE_BYTES
 from dicekit.core.moves import Move
-from dicekit.core.players import ByPlayer, find_player
 from dicekit.core.ruleset import RuleSet, StateT, game_over, seat_players
 from dicekit.core.scorecard import Scorecard, sheet_of
 from dicekit.core.state import State
 from dicekit.core.views import plain_data
-from dicekit.core.wording import shown
 from dicekit.play import save_format
-from dicekit.play.files import write_atomically
 from dicekit.play.history import Step, StepFields, as_step
 from dicekit.play.replay import replay, require_own_name, rules_of, saved_move
 from dicekit.play.seeds import SeededDice, read_seed
+from dicekit.support.errors import BadSave, IllegalMove, InvalidInput
+from dicekit.support.files import write_atomically
+from dicekit.support.inputs import as_int
+from dicekit.support.limits import MAX_SAVE_BYTES
+from dicekit.support.players import ByPlayer, find_player
+from dicekit.support.wording import quoted
 
 __all__ = ["Game"]
 
@@ -95,7 +95,7 @@ class Game(Generic[StateT]):
         """
         if not isinstance(day, datetime.date):
             raise InvalidInput(
-                f"the day must be a datetime.date, such as date.today(), not {shown(day)}.",
+                f"the day must be a datetime.date, such as date.today(), not {quoted(day)}.",
                 "bad_seed",
             )
         if not isinstance(secret, str):
@@ -152,7 +152,7 @@ class Game(Generic[StateT]):
         """
         if not isinstance(force, bool):
             raise InvalidInput(
-                f"force must be True or False, not {shown(force)}. Give a name as player=.",
+                f"force must be True or False, not {quoted(force)}. Give a name as player=.",
                 "bad_argument",
             )
         with self._lock:
@@ -401,12 +401,12 @@ class Game(Generic[StateT]):
     def _require_revision(self, expect: int) -> None:
         if as_int(expect) is None:
             raise InvalidInput(
-                f"expect= takes a revision, which is a whole number, not {shown(expect)}.",
+                f"expect= takes a revision, which is a whole number, not {quoted(expect)}.",
                 "bad_argument",
             )
         if expect != self._revision:
             raise IllegalMove(
-                f"this was meant for revision {shown(expect)}, but the game is at "
+                f"this was meant for revision {quoted(expect)}, but the game is at "
                 f"{self._revision}. Look at the game again before you move.",
                 "stale_move",
             )
@@ -423,5 +423,5 @@ class Game(Generic[StateT]):
 
 def _path(path: str | os.PathLike[str]) -> Path:
     if not isinstance(path, str | os.PathLike) or "\0" in str(path):
-        raise InvalidInput(f"{shown(path)} is not a file's path.", "bad_argument")
+        raise InvalidInput(f"{quoted(path)} is not a file's path.", "bad_argument")
     return Path(path)

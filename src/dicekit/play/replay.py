@@ -5,14 +5,14 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from dicekit.core.dice import Dice
-from dicekit.core.errors import BadSave, DicekitError, InvalidInput
 from dicekit.core.ruleset import RuleSet
 from dicekit.core.scorecard import sheet_of
 from dicekit.core.views import plain_data
-from dicekit.core.wording import listed, shown
 from dicekit.games.built_in import BUILT_IN
 from dicekit.play.history import Step
 from dicekit.play.save_format import SavedGame, SavedMove
+from dicekit.support.errors import BadSave, DicekitError, InvalidInput
+from dicekit.support.wording import join_words, quoted
 
 if TYPE_CHECKING:
     from dicekit.play.game import Game
@@ -40,7 +40,7 @@ def rules_of(saved: SavedGame, given: RuleSet[Any] | None) -> RuleSet[Any]:
     """Return the rules that a saved game was played under: those given, or a built-in game."""
     if given is None and saved.name not in BUILT_IN:
         raise BadSave(
-            f'"rules" is {shown(saved.name)}, which is none of {listed(BUILT_IN, "and")}. '
+            f'"rules" is {quoted(saved.name)}, which is none of {join_words(BUILT_IN, "and")}. '
             "If they are your own, pass them in with rules=.",
             "unknown_rules",
         )
@@ -54,15 +54,15 @@ def rules_of(saved: SavedGame, given: RuleSet[Any] | None) -> RuleSet[Any]:
     sheet_of(given)
     if given.name != saved.name:
         raise BadSave(
-            f'"rules" is {shown(saved.name)}, but those passed in are {given.name!r}.',
+            f'"rules" is {quoted(saved.name)}, but those passed in are {given.name!r}.',
             "other_rules",
         )
     _require_same_keys(saved, given.options, "other_rules")
     for key, value in given.options.items():
         if saved.options[key] != plain_data(value):
             raise BadSave(
-                f'"options" has {key}={shown(saved.options[key])}, but the rules passed in have '
-                f"{shown(value)}. Pass the rules that the game was played under.",
+                f'"options" has {key}={quoted(saved.options[key])}, but the rules passed in have '
+                f"{quoted(value)}. Pass the rules that the game was played under.",
                 "other_rules",
             )
     return given
@@ -71,7 +71,7 @@ def rules_of(saved: SavedGame, given: RuleSet[Any] | None) -> RuleSet[Any]:
 def _require_same_keys(saved: SavedGame, options: dict[str, Any], code: str) -> None:
     for key in saved.options:
         if key not in options:
-            raise BadSave(f'"options" has {shown(key)}, which {saved.name} does not know.', code)
+            raise BadSave(f'"options" has {quoted(key)}, which {saved.name} does not know.', code)
     for key in options:
         if key not in saved.options:
             raise BadSave(f'"options" lacks {key!r}. A saved game spells out every one.', code)
@@ -83,7 +83,7 @@ def replay(game: Game[Any], moves: tuple[SavedMove, ...]) -> None:
         try:
             _play(game, move)
         except DicekitError as error:
-            what = "a departure" if move.text is None else shown(move.text)
+            what = "a departure" if move.text is None else quoted(move.text)
             raise BadSave(f"move {number} ({what}): {error}", "bad_replay") from error
 
 
@@ -95,6 +95,6 @@ def _play(game: Game[Any], saved: SavedMove) -> None:
     game.play(game.parse_move(saved.text), faces if saved.real else None, player=saved.player)
     if game._last_step().thrown != faces:
         raise BadSave(
-            f"the faces {shown(list(faces))} are not those that the seed gives. "
+            f"the faces {quoted(list(faces))} are not those that the seed gives. "
             'Real dice are marked "real": true.'
         )

@@ -7,11 +7,11 @@ from typing import Any, TypeVar
 
 import attrs
 
-from dicekit.core.errors import BadSave, InvalidInput
-from dicekit.core.limits import MAX_SAVE_BYTES
-from dicekit.core.players import read_players
-from dicekit.core.wording import shown
 from dicekit.play.seeds import read_seed
+from dicekit.support.errors import BadSave, InvalidInput
+from dicekit.support.limits import MAX_SAVE_BYTES
+from dicekit.support.players import read_players
+from dicekit.support.wording import quoted
 
 __all__ = ["SavedGame", "SavedMove", "from_json", "to_json"]
 
@@ -89,21 +89,21 @@ def from_json(text: str | bytes) -> SavedGame:
     """Read a game, however an editor has laid it out or encoded it."""
     data = _parse(text)
     if not isinstance(data, dict):
-        raise BadSave(f"a saved game is a JSON object, but this is {shown(data)}.")
+        raise BadSave(f"a saved game is a JSON object, but this is {quoted(data)}.")
     version = _field(data, "format", int)
     if version > FORMAT:
         raise BadSave(
-            f'"format" is {shown(version)}, and this release of dicekit reads up to {FORMAT}. '
+            f'"format" is {quoted(version)}, and this release of dicekit reads up to {FORMAT}. '
             "Open it with a newer one.",
             "newer_format",
         )
     if version < 1:
-        raise BadSave(f'"format" is {shown(version)}, but formats are numbered from 1.')
+        raise BadSave(f'"format" is {quoted(version)}, but formats are numbered from 1.')
     rules, moves = _field(data, "rules", dict), _field(data, "moves", list)
     revision = _field(data, "revision", int)
     if not len(moves) <= revision <= _MAX_REVISION:
         raise BadSave(
-            f'"revision" is {shown(revision)}, but each of the {len(moves)} "moves" adds one to it.'
+            f'"revision" is {quoted(revision)}, but each of the {len(moves)} "moves" adds one to it.'
         )
     seed = data["seed"] if type(data.get("seed")) is int else _field(data, "seed", str)
     return SavedGame(
@@ -119,7 +119,7 @@ def from_json(text: str | bytes) -> SavedGame:
 
 def _read_move(move: object, place: str) -> SavedMove:
     if not isinstance(move, dict):
-        raise BadSave(f"{place} must be an object, not {shown(move)}.")
+        raise BadSave(f"{place} must be an object, not {quoted(move)}.")
     if "left" in move and "move" not in move:
         return SavedMove(_field(move, "left", str, place), None)
     move = {"faces": [], "real": False, **move}
@@ -136,7 +136,7 @@ def _field(data: dict[str, Any], key: str, kind: type[_T], place: str = "the sav
         raise BadSave(f'{place} has no "{key}".')
     value = data[key]
     if type(value) is not kind:
-        raise BadSave(f'"{key}" of {place} must be {_KINDS[kind]}, not {shown(value)}.')
+        raise BadSave(f'"{key}" of {place} must be {_KINDS[kind]}, not {quoted(value)}.')
     return value
 
 
@@ -156,7 +156,7 @@ def _too_large(text: str | bytes) -> bool:
 def _parse(text: str | bytes) -> object:
     if not isinstance(text, str | bytes | bytearray):
         raise BadSave(
-            f"from_json takes the text of a saved game, not {shown(text)}. For a file, use load."
+            f"from_json takes the text of a saved game, not {quoted(text)}. For a file, use load."
         )
     if _too_large(text):
         raise BadSave(
@@ -186,7 +186,7 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     data = dict(pairs)
     if len(data) < len(pairs):
         key = Counter(key for key, _ in pairs).most_common(1)[0][0]
-        raise BadSave(f"the key {shown(key)} stands twice in one object. Remove one of the two.")
+        raise BadSave(f"the key {quoted(key)} stands twice in one object. Remove one of the two.")
     return data
 
 

@@ -7,9 +7,9 @@ import struct
 from collections.abc import Sequence
 
 from dicekit.core.dice import Dice, trusted_dice
-from dicekit.core.errors import InvalidInput
-from dicekit.core.inputs import as_int
-from dicekit.core.limits import MAX_TEXT
+from dicekit.support.errors import InvalidInput
+from dicekit.support.inputs import as_int
+from dicekit.support.limits import MAX_TEXT
 
 __all__ = ["WORDS", "SeededDice", "fair_limit", "numbered_seed", "read_seed"]
 

@@ -7,15 +7,15 @@ from typing import Any
 import attrs
 
 from dicekit.bots import Bot
-from dicekit.core.errors import DicekitError, InvalidInput
-from dicekit.core.inputs import items_of, printable_name, read_count
-from dicekit.core.limits import MAX_MOVES, MAX_PLAYERS
 from dicekit.core.ruleset import RuleSet, StateT, seat_players
 from dicekit.core.scorecard import sheet_of
-from dicekit.core.wording import shown
 from dicekit.play.game import Game
 from dicekit.play.history import transcript
 from dicekit.play.seeds import read_seed
+from dicekit.support.errors import DicekitError, InvalidInput
+from dicekit.support.inputs import items_of, printable_name, read_count
+from dicekit.support.limits import MAX_MOVES, MAX_PLAYERS
+from dicekit.support.wording import quoted
 
 __all__ = ["BotFailed", "play_game", "seat_bots"]
 
@@ -61,12 +61,12 @@ def play_game(
         try:
             move = bot.choose(state, rngs[state.seat])
         except Exception as error:
-            what = f"{shown(bot.name)} raised {type(error).__name__}: {error}"
+            what = f"{quoted(bot.name)} raised {type(error).__name__}: {error}"
             raise _failure(what, game, seated, seed) from error
         try:
             game.play(move)
         except DicekitError as error:
-            what = f"{shown(bot.name)} chose {shown(move)}, which was refused: {error}"
+            what = f"{quoted(bot.name)} chose {quoted(move)}, which was refused: {error}"
             raise _failure(what, game, seated, seed) from error
         if game.over:
             return game
@@ -83,7 +83,7 @@ def seat_bots(rules: RuleSet[Any], bots: Iterable[Bot]) -> tuple[Bot, ...]:
     sheet_of(rules)
     given: tuple[Any, ...] | None = items_of(bots, MAX_PLAYERS)
     if given is None:
-        raise InvalidInput(f"give the bots as a list, not {shown(bots)}.", "bad_argument")
+        raise InvalidInput(f"give the bots as a list, not {quoted(bots)}.", "bad_argument")
     seat_players(rules, len(given))
     for bot in given:
         if isinstance(bot, type):
@@ -92,7 +92,7 @@ def seat_bots(rules: RuleSet[Any], bots: Iterable[Bot]) -> tuple[Bot, ...]:
             )
         if not (isinstance(getattr(bot, "name", 0), str) and callable(getattr(bot, "choose", 0))):
             raise InvalidInput(
-                f"{shown(bot)} is not a bot, which has a name and a choose(state, rng=None).",
+                f"{quoted(bot)} is not a bot, which has a name and a choose(state, rng=None).",
                 "bad_argument",
             )
         printable_name(bot.name, "a bot's name", "bad_argument")
@@ -100,7 +100,7 @@ def seat_bots(rules: RuleSet[Any], bots: Iterable[Bot]) -> tuple[Bot, ...]:
 
 
 def _failure(what: str, game: Game[Any], bots: tuple[Bot, ...], seed: str) -> BotFailed:
-    seats = ", ".join(shown(bot.name) for bot in bots)
+    seats = ", ".join(quoted(bot.name) for bot in bots)
     story = f"after:\n{transcript(game.history)}" if game.revision else "before any move."
     return BotFailed(
         f"{what}\nAs {game.player} in Game({game.rules!r}, {len(bots)}, seed={seed!r}), with the "

@@ -9,7 +9,7 @@ from typing import Any
 
 import attrs
 
-from dicekit.core.tables import columns
+from dicekit.support.text_tables import columns
 
 __all__ = ["BotResult", "Record", "Results"]
 

@@ -7,16 +7,16 @@ from concurrent.futures import Executor, Future
 from typing import Any
 
 from dicekit.bots import Bot
-from dicekit.core.errors import InvalidInput
-from dicekit.core.inputs import read_count
-from dicekit.core.limits import MAX_MOVES
-from dicekit.core.progress import progress_bar
 from dicekit.core.ruleset import RuleSet
-from dicekit.core.wording import shown
 from dicekit.play.seeds import numbered_seed, read_seed
 from dicekit.simulation.match import seat_bots
 from dicekit.simulation.results import Record, Results
 from dicekit.simulation.series import Outcome, Series
+from dicekit.support.errors import InvalidInput
+from dicekit.support.inputs import read_count
+from dicekit.support.limits import MAX_MOVES
+from dicekit.support.progress import progress_bar
+from dicekit.support.wording import quoted
 
 __all__ = ["game_rows", "simulate"]
 
@@ -112,7 +112,7 @@ def _series(
     read_count(games, "games")
     if executor is not None and not isinstance(executor, Executor):
         raise InvalidInput(
-            f"{shown(executor)} is no concurrent.futures.Executor. Give one such as "
+            f"{quoted(executor)} is no concurrent.futures.Executor. Give one such as "
             "ProcessPoolExecutor(), or with Dask client.get_executor().",
             "bad_argument",
         )

@@ -7,8 +7,8 @@ import attrs
 from dicekit.bots import Bot
 from dicekit.bots.ladders import OPTIMAL
 from dicekit.core.ruleset import RuleSet
-from dicekit.core.scorecard_rules import ScorecardRules
 from dicekit.play.seeds import SeededDice, numbered_seed
+from dicekit.scorecard.rules import ScorecardRules
 from dicekit.simulation.match import play_game
 
 __all__ = ["Outcome", "Series"]
@@ -54,7 +54,7 @@ class Series:
         return Outcome(list(game.totals.values()), list(map(game.players.index, game.winners)))
 
     def _play_in_step(self, numbers: range) -> list[Outcome] | None:
-        from dicekit.solver.in_step import in_step
+        from dicekit.scorecard.solver.batch_player import in_step
 
         assert isinstance(self.rules, ScorecardRules)
         if (player := in_step(self.rules)) is None:

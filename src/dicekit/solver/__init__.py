@@ -1,10 +1,10 @@
 """Perfect play, for any scorecard game and any Farkle table. This needs the `solver` extra."""
 
-from dicekit.core.extras import needing
+from dicekit.support.extras import requires_extra
 
-with needing("dicekit.solver", "numpy", "platformdirs", "tqdm"):
-    from dicekit.solver.advice import Advice, Solution
-    from dicekit.solver.duel import DuelSolution, solve_duel
+with requires_extra("dicekit.solver", "numpy", "platformdirs", "tqdm"):
+    from dicekit.farkle.solver.duel import DuelSolution, solve_duel
+    from dicekit.solver.solution import Advice, Solution
     from dicekit.solver.solving import solve
 
 __all__ = ["Advice", "DuelSolution", "Solution", "solve", "solve_duel"]

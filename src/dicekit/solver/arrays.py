@@ -6,7 +6,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from dicekit.core.errors import InvalidInput
+from dicekit.support.errors import InvalidInput
 
 __all__ = ["Floats", "Ints", "require_room"]
 

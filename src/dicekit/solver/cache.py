@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 import platformdirs
 
-from dicekit.play.files import write_atomically
 from dicekit.solver.arrays import Floats
+from dicekit.support.files import write_atomically
 
 __all__ = ["cached_table"]
 

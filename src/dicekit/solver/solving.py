@@ -2,16 +2,16 @@
 
 from typing import Any, cast
 
-from dicekit.core.errors import InvalidInput
-from dicekit.core.modelling import require_standard_play
 from dicekit.core.ruleset import RuleSet, StateT
 from dicekit.core.scorecard import sheet_of
-from dicekit.core.scorecard_rules import ScorecardRules
-from dicekit.games.farkle import Farkle
-from dicekit.solver.advice import Solution
-from dicekit.solver.card_model import CardModel
-from dicekit.solver.card_solution import CardSolution
-from dicekit.solver.farkle_solution import FarkleSolution
+from dicekit.core.standard_play import require_standard_play
+from dicekit.farkle.rules import Farkle
+from dicekit.farkle.solver.points import PointsSolution
+from dicekit.scorecard.rules import ScorecardRules
+from dicekit.scorecard.solver.model import ScorecardModel
+from dicekit.scorecard.solver.solution import ScorecardSolution
+from dicekit.solver.solution import Solution
+from dicekit.support.errors import InvalidInput
 
 __all__ = ["require_solvable", "solve"]
 
@@ -32,14 +32,14 @@ def solve(
     446.57
     """
     if isinstance(rules, ScorecardRules):
-        return cast(Solution[StateT], CardSolution(rules, cache, progress))
-    return cast(Solution[StateT], FarkleSolution(_as_farkle(rules), cache, progress))
+        return cast(Solution[StateT], ScorecardSolution(rules, cache, progress))
+    return cast(Solution[StateT], PointsSolution(_as_farkle(rules), cache, progress))
 
 
 def require_solvable(rules: RuleSet[Any]) -> None:
     """Refuse what `solve` would, as far as that shows without solving anything."""
     if isinstance(rules, ScorecardRules):
-        CardModel(require_standard_play(rules, ScorecardRules, "solve"))
+        ScorecardModel(require_standard_play(rules, ScorecardRules, "solve"))
     else:
         require_standard_play(_as_farkle(rules), Farkle, "solve")
 

@@ -1,0 +1,65 @@
+"""How far a policy is from perfect."""
+
+from collections.abc import Callable
+from typing import Any, SupportsIndex
+
+from dicekit.core.ruleset import RuleSet
+from dicekit.envs.encoding import Observation
+from dicekit.envs.solo import SoloEnv
+from dicekit.farkle.rules import Farkle
+from dicekit.review import review
+from dicekit.support.errors import IllegalMove, InvalidInput
+from dicekit.support.inputs import read_count, whole_number
+from dicekit.support.wording import quoted
+
+__all__ = ["regret"]
+
+_FARKLE_TURNS = 20  # about a game's, and an end to that of a policy that never banks
+
+
+def regret(
+    rules: RuleSet[Any],
+    policy: Callable[[Observation], SupportsIndex],
+    episodes: int = 100,
+    seed: int = 0,
+) -> float:
+    """Return the points that a policy gives up against perfect play: a game, or in Farkle a turn.
+
+    The policy turns an observation of `SoloEnv` into an action. The solver prices each decision,
+    so luck drops out: perfect play gets exactly 0, and few episodes are needed.
+
+    >>> def first_allowed(observation):
+    ...     return observation["action_mask"].argmax()
+    >>> regret(Farkle(), first_allowed, episodes=2) > 100
+    True
+    """
+    if not callable(policy):
+        raise InvalidInput(
+            f"a policy is a function from an observation to an action, not {quoted(policy)}. "
+            "To price a bot's play, review its games.",
+            "bad_argument",
+        )
+    read_count(episodes, "episodes")
+    whole_number(seed, "seed", 0, 2**63, "bad_seed")
+    by_turn = isinstance(rules, Farkle)
+    env = SoloEnv(rules, max_turns=_FARKLE_TURNS) if by_turn else SoloEnv(rules)
+    loss, turns = 0.0, 0
+    for episode in range(episodes):
+        _play(env, policy, None if episode else int(seed))
+        loss += sum(decision.loss for decision in review(env.game))
+        turns += len(env.game.state.card.entries)
+    return loss / (turns if by_turn else episodes)
+
+
+def _play(env: SoloEnv, policy: Callable[[Observation], SupportsIndex], seed: int | None) -> None:
+    observation, done = env.reset(seed=seed)[0], False
+    while not done:
+        action = policy(observation)
+        observation, _, terminated, truncated, info = env.step(action)
+        if "refused" in info:
+            raise IllegalMove(
+                f"the policy chose action {action}, '{env.moves[action]}', with the dice "
+                f"{env.game.dice}. Choose only where observation['action_mask'] is 1.",
+                info["refused"],
+            )
+        done = terminated or truncated

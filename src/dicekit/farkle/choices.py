@@ -1,0 +1,37 @@
+"""A Farkle position as solvers and bots weigh it: each different move, with what it leads to."""
+
+from typing import NamedTuple
+
+from dicekit.core.hold import leftmost
+from dicekit.core.moves import Bank, Roll
+from dicekit.farkle.rules import Farkle
+from dicekit.farkle.scoring import DICE
+from dicekit.farkle.state import FarkleState
+
+__all__ = ["Choice", "choices"]
+
+
+class Choice(NamedTuple):
+    """A legal move."""
+
+    move: Roll | Bank
+    points: int  # the turn's, once the held dice are set aside
+    dice: int  # how many it throws: none for a bank
+
+
+def choices(rules: Farkle, state: FarkleState) -> list[Choice]:
+    """Return the legal moves, holds of the same faces once.
+
+    Banks come first, and the most points first, which is how moves of equal value are ranked.
+    """
+    if state.dice is None:
+        return [Choice(Roll(), 0, DICE)]
+    faces = state.dice.faces
+    keeps = sorted(rules._scoring.keeps(tuple(sorted(faces))).items(), key=lambda keep: -keep[1])
+    banks, rolls = [], []
+    for hand, points in keeps:
+        hold, total = leftmost(faces, hand), state.turn_points + points
+        if rules._may_bank(state, len(hand), points):
+            banks.append(Choice(Bank(hold), total, 0))
+        rolls.append(Choice(Roll(hold), total, len(faces) - len(hand) or DICE))
+    return banks + rolls

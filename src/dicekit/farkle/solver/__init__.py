@@ -1,0 +1,3 @@
+"""Farkle's quick solvers, for points and for two players. This needs NumPy."""
+
+__all__: list[str] = []

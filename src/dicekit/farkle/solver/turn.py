@@ -1,0 +1,119 @@
+"""A Farkle table as arrays, and the sweep that plays one turn best for any stakes.
+
+Points are counted in *units*: the largest number that divides every score.
+"""
+
+import functools
+import itertools
+import math
+from collections import defaultdict
+
+import numpy as np
+
+from dicekit.farkle.rules import Farkle
+from dicekit.farkle.scoring import DICE, FACES
+from dicekit.scorecard.holds import orders
+from dicekit.solver.arrays import Floats, Ints, require_room
+
+__all__ = ["TurnModel", "fingerprint"]
+
+_STEPS_PER_ROW = 1_000_000  # a row costs a dozen calls from Python, in each of several sweeps
+_GROUP_WIDTHS = (1, 2, 3, 5, 8)
+
+
+def fingerprint(rules: Farkle) -> object:
+    """Return all that decides how one turn goes, as plain data."""
+    table = sorted(rules._scoring.table.items())
+    return table, rules.no_score, rules.break_in, rules.min_bank, rules.must_roll_again
+
+
+class TurnModel:
+    """What throws of one to six dice offer. Throws with the same choices are one *kind*.
+
+    Where more points never hurt, only the best keep of each size counts. With `every_keep` all
+    do, as they must when a player may wish to stay just short of the target.
+    """
+
+    def __init__(self, rules: Farkle, every_keep: bool = False) -> None:
+        self._title, self._must_roll_again = rules.title, rules.must_roll_again
+        keeps = {
+            hand: rules._scoring.keeps(hand)
+            for count in range(1, DICE + 1)
+            for hand in itertools.combinations_with_replacement(FACES, count)
+        }
+        scores = {points for own in keeps.values() for points in own.values()}
+        self.unit = math.gcd(*scores) or 1
+        self.longest = max(scores, default=1) // self.unit
+
+        kinds: dict[tuple[int, ...], Floats] = defaultdict(lambda: np.zeros(DICE))
+        for hand, own in keeps.items():
+            # How far ahead each choice leads in a table of (points, dice left), laid out flat.
+            ahead = sorted(
+                points // self.unit * DICE + (len(hand) - len(kept) - 1) % DICE
+                for kept, points in own.items()
+            )
+            useful = set(ahead) if every_keep else {row % DICE: row for row in ahead}.values()
+            kinds[tuple(sorted(useful))][len(hand) - 1] += orders(hand) / len(FACES) ** len(hand)
+        self._risk = kinds.pop((), np.zeros(DICE))[:, None]
+        order = sorted(kinds, key=len)
+        self._weights = np.array([kinds[kind] for kind in order]).reshape(-1, DICE).T.copy()
+        self._groups = _grouped(order)
+        self.work = sum(group.size for group in self._groups)
+        self.span = functools.cache(self._span)
+
+    def units(self, points: int) -> int:
+        """Return the fewest units that make at least so many points."""
+        return -(-points // self.unit)
+
+    def sweep(self, banks: Floats, lost: Floats) -> Floats:
+        """Return the value of rolling on: by the turn's points, dice left less one, and column.
+
+        Each column is a turn with stakes of its own. `banks` gives the value of banking so many
+        points, -inf where that is not allowed, and `lost` that of a farkle. The last `longest`
+        rows are the cut-off, where the turn is taken to end.
+        """
+        rows, columns = len(banks) - self.longest, len(lost)
+        rolls = np.empty((rows, DICE, columns))
+        held = np.empty((len(banks), DICE, columns))
+        held[rows:] = np.where(np.isfinite(banks[rows:]), banks[rows:], lost)[:, None]
+        flat = held.reshape(-1, columns)
+        risk = self._risk * lost
+        best = np.empty((self._weights.shape[1], columns))
+        ends = list(itertools.accumulate(group.shape[1] for group in self._groups))
+        groups = list(zip(self._groups, np.split(best, ends), strict=False))
+        for row in reversed(range(rows)):
+            ahead, roll = flat[row * DICE :], rolls[row]
+            for group, out in groups:
+                np.maximum.reduce(ahead.take(group, axis=0), out=out)
+            np.dot(self._weights, best, out=roll)
+            roll += risk
+            np.maximum(roll, banks[row], out=held[row])
+            if self._must_roll_again:
+                held[row, -1] = roll[-1]
+        return rolls
+
+    def _span(self, chance: float) -> int:
+        """Return a gain in units that no play makes, within one turn, with more than `chance`."""
+        rows = 4 * self.longest
+        while True:
+            require_room(
+                self._title,
+                2000 * rows,
+                _STEPS_PER_ROW * rows,
+                "Make its scores smaller, or multiples of a larger number.",
+            )
+            banks = (np.arange(rows + self.longest) >= rows).astype(float)[:, None]
+            unlikely = int((self.sweep(banks, np.zeros(1)).max(axis=(1, 2)) <= chance).sum())
+            if unlikely:
+                return rows - unlikely + 1
+            rows *= 2
+
+
+def _grouped(kinds: list[tuple[int, ...]]) -> list[Ints]:
+    """Put kinds with about as many choices in one array each, padded by repeating a choice."""
+    groups = []
+    for _, some in itertools.groupby(kinds, lambda kind: sum(len(kind) > w for w in _GROUP_WIDTHS)):
+        group = list(some)
+        width = len(group[-1])
+        groups.append(np.array([kind + kind[:1] * (width - len(kind)) for kind in group]).T.copy())
+    return groups

@@ -1,0 +1,98 @@
+"""Catching the mistakes in a scorecard game's definition, before anything is played."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from dicekit.scorecard.parts import Bonus, Category, ExtraBonus, Joker
+from dicekit.scorecard.scoring import ScoringTable
+from dicekit.support.errors import InvalidInput
+from dicekit.support.inputs import whole_number
+from dicekit.support.limits import MAX_OPTION, MAX_SCORECARD_DICE
+from dicekit.support.wording import quoted, suggestion
+
+__all__ = ["checked_sheet"]
+
+
+def checked_sheet(
+    title: str,
+    *,
+    dice_count: int,
+    sides: int,
+    rolls: int,
+    categories: Sequence[Category],
+    bonuses: Sequence[Bonus | ExtraBonus],
+    jokers: Sequence[Joker],
+) -> ScoringTable:
+    """Return the sheet of a sound definition, and refuse any other."""
+    whole_number(dice_count, f"{title}'s dice_count", 1, MAX_SCORECARD_DICE, "bad_rules")
+    whole_number(rolls, f"{title}'s rolls", 1, MAX_OPTION, "bad_rules")
+    _require_parts(f"{title}'s categories", categories, Category)
+    _require_parts(f"{title}'s bonuses", bonuses, Bonus, ExtraBonus)
+    _require_parts(f"{title}'s jokers", jokers, Joker)
+    if not categories:
+        raise _mistake(f"{title} has no boxes. Give it `categories = (Category(...), ...)`.")
+    names = [category.name for category in categories]
+    _require_distinct(f"{title} has two boxes called", names)
+    _require_distinct(f"{title} has two bonuses called", (bonus.name for bonus in bonuses))
+    for category in categories:
+        others = [name for name in names if name != category.name]
+        _require_boxes(f"{title}'s box {category.name!r}", filter(None, [category.after]), others)
+    for bonus in bonuses:
+        boxes = bonus.boxes if isinstance(bonus, Bonus) else (bonus.after,)
+        if not boxes:
+            raise _mistake(f"{title}'s bonus {bonus.name!r} counts no boxes. Name at least one.")
+        _require_distinct(f"{title}'s bonus {bonus.name!r} counts twice the box", boxes)
+        _require_boxes(f"{title}'s bonus {bonus.name!r}", boxes, names)
+    for joker in jokers:
+        named = sum(joker.forces, (*joker.filled, *joker.scored, *dict(joker.counts_as)))
+        _require_boxes(f"a joker of {title}", named, names)
+    sheet = ScoringTable(
+        title,
+        dice_count=dice_count,
+        sides=sides,
+        rolls=rolls,
+        categories=categories,
+        bonuses=bonuses,
+        jokers=jokers,
+    )
+    for box, dice in (pair for joker in jokers for pair in joker.counts_as):
+        try:
+            sheet.read(dice)
+        except InvalidInput as error:
+            raise _mistake(f"a joker counts as {quoted(dice)} in {box!r}: {error}") from None
+    sheet.row((1,) * dice_count)  # a score function of the wrong shape fails on any roll
+    return sheet
+
+
+def _require_parts(what: str, parts: Any, *kinds: type) -> None:
+    kind = kinds[0].__name__
+    if not isinstance(parts, tuple | list):
+        raise _mistake(
+            f"{what} must be a tuple of {kind}, not {quoted(parts)}. "
+            f"A tuple of one needs its comma: ({kind}(...),)."
+        )
+    for part in parts:
+        if not isinstance(part, kinds):
+            raise _mistake(
+                f"{what} must each be a {kind}, not {quoted(part)}. "
+                "Put a * before a group of them, as in (*upper_boxes(), ...)."
+            )
+
+
+def _require_distinct(complaint: str, names: Iterable[str]) -> None:
+    for name, count in Counter(names).items():
+        if count > 1:
+            raise _mistake(f"{complaint} {name!r}. Rename or remove one.")
+
+
+def _require_boxes(owner: str, boxes: Iterable[str], names: list[str]) -> None:
+    for box in boxes:
+        if box not in names:
+            raise _mistake(
+                f"{owner} names the box {box!r}, which is not there. {suggestion(box, names)}"
+            )
+
+
+def _mistake(message: str) -> InvalidInput:
+    return InvalidInput(message, "bad_rules")

@@ -1,0 +1,169 @@
+"""The parts that a scorecard game is defined with. Play, odds and the solver all read them."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeAlias
+
+import attrs
+
+from dicekit.core.dice import Dice, DiceLike
+from dicekit.scorecard.patterns import DiceScore, DiceTest, require_function, sum_of_face
+from dicekit.support.errors import InvalidInput
+from dicekit.support.inputs import box_name, printable_name, whole_number
+from dicekit.support.limits import MAX_OPTION, MAX_SIDES
+from dicekit.support.wording import quoted
+
+__all__ = ["Bonus", "Category", "ExtraBonus", "Joker", "Progress", "upper_boxes"]
+
+Progress: TypeAlias = int | None
+"""The points gathered towards a bonus, up to what it needs; None once it is forfeited."""
+
+
+def _function(_part: object, field: "attrs.Attribute[Any]", value: object) -> None:
+    require_function(value, f"`{field.name}`")
+
+
+def _points(points: int) -> int:
+    return whole_number(points, "points", -MAX_OPTION, MAX_OPTION, "bad_rules")
+
+
+def _threshold(points: int) -> int:
+    return whole_number(points, "at_least", 1, MAX_OPTION, "bad_rules")
+
+
+def _bonus_name(name: str) -> str:
+    return printable_name(name, "a bonus's name", "bad_rules")
+
+
+def _pairs(table: Any, example: str) -> Iterable[tuple[Any, Any]]:
+    try:
+        return dict(table).items()
+    except (TypeError, ValueError):
+        raise InvalidInput(
+            f"expected a dict such as {example}, not {quoted(table)}.", "bad_rules"
+        ) from None
+
+
+def _grades(grades: Mapping[str, int] | Iterable[tuple[str, int]]) -> tuple[tuple[str, int], ...]:
+    return tuple(
+        (printable_name(grade, "a grade", "bad_rules"), _points(points))
+        for grade, points in _pairs(grades, "{'A': 20}")
+    )
+
+
+@attrs.frozen
+class Category:
+    """A box on the card. `score` is a pure function of the dice, which it is handed sorted.
+
+    `first_roll` scores instead straight after a turn's first roll. `grades` gives names to some
+    of the box's points, as in `{"B": 12, "A": 16}`. With `after`, the box scores 0 until that
+    other box holds points.
+
+    >>> from dicekit import Dice, fixed, is_full_house
+    >>> Category("Full House", fixed(25, when=is_full_house)).score(Dice("22255"))
+    25
+    """
+
+    name: str = attrs.field(converter=box_name)
+    score: DiceScore = attrs.field(validator=_function)
+    first_roll: DiceScore | None = attrs.field(
+        default=None, validator=attrs.validators.optional(_function)
+    )
+    grades: tuple[tuple[str, int], ...] = attrs.field(default=(), converter=_grades, kw_only=True)
+    after: str | None = attrs.field(
+        default=None, converter=attrs.converters.optional(box_name), kw_only=True
+    )
+
+
+def upper_boxes() -> tuple[Category, ...]:
+    """Return the boxes `ones` to `sixes`, each worth that face's dice added up."""
+    names = ("ones", "twos", "threes", "fours", "fives", "sixes")
+    return tuple(Category(name, sum_of_face(face)) for face, name in enumerate(names, 1))
+
+
+def _box(box: str | Category) -> str:
+    return box.name if isinstance(box, Category) else box_name(box)
+
+
+def _boxes(boxes: Iterable[str | Category]) -> tuple[str, ...]:
+    # A lone name is one box, not a box for each letter: ("eights") lacks only a comma.
+    if isinstance(boxes, str) or not isinstance(boxes, Iterable):
+        return (_box(boxes),)
+    return tuple(map(_box, boxes))
+
+
+def _groups(groups: Iterable[Iterable[str | Category]]) -> tuple[tuple[str, ...], ...]:
+    if isinstance(groups, str) or not isinstance(groups, Iterable):
+        return (_boxes(groups),)
+    return tuple(map(_boxes, groups))
+
+
+def _stand_ins(
+    table: Mapping[str, DiceLike] | Iterable[tuple[str, DiceLike]],
+) -> tuple[tuple[str, str | Dice], ...]:
+    # Text stays text for now: how it reads depends on the game's sides.
+    return tuple(
+        (_box(box), dice if isinstance(dice, str) else Dice(dice, MAX_SIDES))
+        for box, dice in _pairs(table, "{'full_house': '22333'}")
+    )
+
+
+@attrs.frozen
+class Bonus:
+    """`points` earned once, as soon as `boxes` together hold `at_least` so many.
+
+    With `every_box`, each of the boxes must also be filled with more than 0, so the bonus comes
+    with the last of them.
+
+    >>> Bonus("upper", upper_boxes(), at_least=63, points=35).boxes[0]
+    'ones'
+    """
+
+    name: str = attrs.field(converter=_bonus_name)
+    boxes: tuple[str, ...] = attrs.field(converter=_boxes)
+    at_least: int = attrs.field(converter=_threshold)
+    points: int = attrs.field(converter=_points)
+    every_box: bool = attrs.field(default=False, kw_only=True)
+
+    def _advance(self, progress: Progress, points: int) -> Progress:
+        """Return the progress after one of the boxes is filled with `points`."""
+        if progress is None or (self.every_box and points <= 0):
+            return None
+        return progress if progress == self.at_least else min(progress + points, self.at_least)
+
+    def _is_earned(self, progress: Progress, all_filled: bool) -> bool:
+        return progress == self.at_least and (all_filled or not self.every_box)
+
+
+@attrs.frozen
+class ExtraBonus:
+    """`points` earned each time dice that pass `when` are scored while box `after` holds points.
+
+    The dice may go in any box, even one where they make 0. Striking a box out earns nothing.
+
+    >>> from dicekit import has_alike
+    >>> again = ExtraBonus("extra", when=has_alike(5), after="five_of_a_kind", points=100)
+    """
+
+    name: str = attrs.field(converter=_bonus_name)
+    when: DiceTest = attrs.field(validator=_function, kw_only=True)
+    after: str = attrs.field(converter=_box, kw_only=True)
+    points: int = attrs.field(converter=_points, kw_only=True)
+
+
+@attrs.frozen(kw_only=True)
+class Joker:
+    """A special rule for dice that pass `when`, once the card is ready for it.
+
+    It is ready when the boxes in `filled` are filled and those in `scored` hold more than 0.
+    Then each box in `counts_as` scores the dice given for it, if those are worth more. `forces`
+    lists groups of boxes: the player must fill a box of the first group that has one open.
+
+    >>> from dicekit import has_alike
+    >>> wild = Joker(when=has_alike(5), scored=["five_of_a_kind"], counts_as={"run": "12345"})
+    """
+
+    when: DiceTest = attrs.field(validator=_function)
+    filled: tuple[str, ...] = attrs.field(default=(), converter=_boxes)
+    scored: tuple[str, ...] = attrs.field(default=(), converter=_boxes)
+    counts_as: tuple[tuple[str, str | Dice], ...] = attrs.field(default=(), converter=_stand_ins)
+    forces: tuple[tuple[str, ...], ...] = attrs.field(default=(), converter=_groups)

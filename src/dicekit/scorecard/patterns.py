@@ -1,0 +1,158 @@
+"""Scoring patterns, so that a box reads like its line in the rule book.
+
+A *test* (`has_...`, `is_...`) says whether dice fit; a *score* says what they are worth.
+"""
+
+import itertools
+from collections.abc import Callable
+from typing import TypeAlias
+
+from dicekit.core.dice import Dice
+from dicekit.support.errors import InvalidInput
+from dicekit.support.inputs import whole_number
+from dicekit.support.limits import MAX_OPTION, MAX_SCORECARD_DICE, MAX_SIDES
+from dicekit.support.wording import quoted
+
+__all__ = [
+    "DiceScore",
+    "DiceTest",
+    "doubled",
+    "fixed",
+    "has_alike",
+    "has_faces",
+    "has_straight",
+    "is_full_house",
+    "require_function",
+    "sum_of_alike",
+    "sum_of_all",
+    "sum_of_face",
+]
+
+DiceTest: TypeAlias = Callable[[Dice], bool]
+DiceScore: TypeAlias = Callable[[Dice], int]
+
+
+def has_alike(size: int, *more: int) -> DiceTest:
+    """Test for at least `size` dice alike; each further size is a group of another face.
+
+    >>> has_alike(3)(Dice("22225")), has_alike(2, 2)(Dice("22225"))
+    (True, False)
+    """
+    score = sum_of_alike(size, *more)
+    return lambda dice: score(dice) > 0
+
+
+def has_straight(length: int) -> DiceTest:
+    """Test for `length` faces in a row, whatever the other dice show.
+
+    >>> has_straight(4)(Dice("12334")), has_straight(5)(Dice("13456"))
+    (True, False)
+    """
+    steps = range(_count(length))
+    return lambda dice: any(all(low + step in dice for step in steps) for low in dice)
+
+
+def has_faces(*faces: int) -> DiceTest:
+    """Test that all these faces show, each as often as it is named.
+
+    >>> has_faces(1, 2, 3, 4, 5)(Dice("54321"))
+    True
+    """
+    wanted = Dice(faces, MAX_SIDES).counts
+    return lambda dice: wanted <= dice.counts
+
+
+def is_full_house(dice: Dice) -> bool:
+    """Say whether there are three of one face and two of another.
+
+    >>> is_full_house(Dice("22255")), is_full_house(Dice("22222"))
+    (True, False)
+    """
+    return has_alike(3, 2)(dice)
+
+
+def fixed(points: int, *, when: DiceTest) -> DiceScore:
+    """Score `points` when the dice pass the test, and 0 when not.
+
+    >>> fixed(25, when=is_full_house)(Dice("22255"))
+    25
+    """
+    points = whole_number(points, "points", -MAX_OPTION, MAX_OPTION, "bad_rules")
+    require_function(when, "when=")
+    return lambda dice: points if _passes(when, dice) else 0
+
+
+def sum_of_all(*, when: DiceTest | None = None) -> DiceScore:
+    """Score all the dice added up, if they pass the test or there is none.
+
+    >>> sum_of_all(when=has_alike(3))(Dice("22225"))
+    13
+    """
+    if when is None:
+        return lambda dice: dice.total
+    require_function(when, "when=")
+    return lambda dice: dice.total if _passes(when, dice) else 0
+
+
+def sum_of_face(face: int, *, at_least: int = 1) -> DiceScore:
+    """Score the dice that show `face`, if `at_least` so many do.
+
+    >>> sum_of_face(4)(Dice("44426"))
+    12
+    """
+    face = whole_number(face, "a face", 1, MAX_SIDES, "bad_rules")
+    at_least = _count(at_least)
+    return lambda dice: face * dice.count(face) if dice.count(face) >= at_least else 0
+
+
+def sum_of_alike(size: int, *more: int) -> DiceScore:
+    """Score just the dice of the best groups of these sizes, each of a different face.
+
+    >>> sum_of_alike(2)(Dice("33661")), sum_of_alike(2, 2)(Dice("33661"))
+    (12, 18)
+    """
+    sizes = [_count(each) for each in (size, *more)]
+
+    def score(dice: Dice) -> int:
+        counts = dice.counts
+        return max(
+            (
+                sum(face * size for face, size in zip(faces, sizes, strict=True))
+                for faces in itertools.permutations(counts, len(sizes))
+                if all(counts[face] >= size for face, size in zip(faces, sizes, strict=True))
+            ),
+            default=0,
+        )
+
+    return score
+
+
+def doubled(score: DiceScore) -> DiceScore:
+    """Score twice what `score` gives: for a category's `first_roll`.
+
+    >>> doubled(sum_of_all())(Dice("12346"))
+    32
+    """
+    require_function(score, "a score")
+    return lambda dice: 2 * score(dice)
+
+
+def require_function(function: object, what: str) -> None:
+    """Refuse something that stands where a function of the dice belongs."""
+    if not callable(function):
+        raise InvalidInput(
+            f"{what} must be a function of the dice, such as `lambda dice: ...`, "
+            f"not {quoted(function)}.",
+            "bad_rules",
+        )
+
+
+def _passes(test: DiceTest, dice: Dice) -> bool:
+    answer = test(dice)
+    if callable(answer):  # it would count as true for all dice
+        raise TypeError("its test gave a function, not True or False; call it, as in has_alike(3)")
+    return answer
+
+
+def _count(size: int) -> int:
+    return whole_number(size, "a number of dice", 1, MAX_SCORECARD_DICE, "bad_rules")

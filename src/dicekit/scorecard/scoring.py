@@ -1,0 +1,252 @@
+"""A rule set's boxes, bonuses and jokers, ready for use: the one place where dice are scored.
+
+A box is known here by its number, and a set of boxes is a bit mask.
+"""
+
+import functools
+import itertools
+import math
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple, TypeVar
+
+from dicekit.core.dice import Dice, DiceLike, Faces, exact_dice, trusted_dice
+from dicekit.scorecard.parts import Bonus, Category, ExtraBonus, Joker, Progress
+from dicekit.scorecard.patterns import DiceScore
+from dicekit.support.errors import InvalidInput, NoSuchKey
+from dicekit.support.inputs import as_int, box_name
+from dicekit.support.limits import MAX_LISTED_ROLLS, MAX_OPTION
+from dicekit.support.wording import pluralize, quoted, suggestion
+
+__all__ = ["ByBox", "CardSummary", "RollScores", "ScoringTable"]
+
+_T = TypeVar("_T")
+
+
+class CardSummary(NamedTuple):
+    """What a card carries along, so that no move has to add its entries up again."""
+
+    filled: int
+    scored: int  # the boxes that hold more than 0
+    progress: tuple[Progress, ...]  # towards each of the sheet's bonuses
+    bonus: int
+    total: int
+
+
+class RollScores(NamedTuple):
+    """What some dice can do on some card."""
+
+    points: tuple[int, ...]  # in each box
+    barred: int  # the boxes that a joker rule closes to these dice
+    extras: tuple[ExtraBonus, ...]  # earned wherever the dice are scored
+
+
+class ByBox(dict[str, int]):
+    """Points by box, to be looked up in any spelling. It explains a box that is not in it."""
+
+    def __missing__(self, name: str) -> int:
+        if box_name(name) not in self:
+            raise NoSuchKey(
+                f"{quoted(name)} is no box that can be filled now. {suggestion(name, self)}",
+                "unknown_box",
+            )
+        return self[box_name(name)]
+
+
+class _Row(NamedTuple):
+    """All that one roll means, whatever the card."""
+
+    usual: RollScores
+    first_roll: RollScores
+    jokers: tuple[Joker, ...]
+    extras: tuple[ExtraBonus, ...]
+    waits: tuple[tuple[int, int], ...]  # the boxes that it could score in, after which other
+
+    @property
+    def is_special(self) -> bool:
+        """Whether its offer depends on the card."""
+        return bool(self.jokers or self.extras or self.waits)
+
+
+class ScoringTable:
+    """The scoring of one rule set. A game without boxes has an empty sheet."""
+
+    def __init__(
+        self,
+        title: str,
+        *,
+        dice_count: int = 0,
+        sides: int = 6,
+        rolls: int = 1,
+        categories: Iterable[Category] = (),
+        bonuses: Iterable[Bonus | ExtraBonus] = (),
+        jokers: Iterable[Joker] = (),
+    ) -> None:
+        self.title = title
+        self.dice_count, self.sides, self.rolls = dice_count, sides, rolls
+        self.categories = tuple(categories)
+        self.bonuses = tuple(bonus for bonus in bonuses if isinstance(bonus, Bonus))
+        self.extras = tuple(bonus for bonus in bonuses if isinstance(bonus, ExtraBonus))
+        self.jokers = tuple(jokers)
+        self.names = tuple(category.name for category in self.categories)
+        self.numbers = {name: box for box, name in enumerate(self.names)}
+        self.every_box = (1 << len(self.names)) - 1
+        self.bonus_boxes = tuple(self.mask(bonus.boxes) for bonus in self.bonuses)
+        numbered = list(zip(itertools.count(), self.bonuses, self.bonus_boxes))
+        self._bonuses_by_box = [
+            [(index, bonus, boxes) for index, bonus, boxes in numbered if boxes >> box & 1]
+            for box in range(len(self.names))
+        ]
+        self.can_force = any(joker.forces for joker in self.jokers)
+        self.blank = CardSummary(0, 0, (0,) * len(self.bonuses), 0, 0)
+        self.row = functools.lru_cache(maxsize=1 << 14)(self._row)
+        self._stand_ins = functools.cache(lambda text: tuple(sorted(self.read(text))))
+        self.possible_points = functools.cache(self._possible_points)
+
+    def number(self, name: str) -> int:
+        """Return the number of the box that a user named."""
+        spelled = name if type(name) is str and name in self.numbers else box_name(name)
+        if spelled not in self.numbers:
+            hint = suggestion(spelled, self.names) if self.names else "It has no boxes."
+            raise NoSuchKey(f"{self.title} has no box {quoted(name)}. {hint}", "unknown_box")
+        return self.numbers[spelled]
+
+    def mask(self, names: Iterable[str]) -> int:
+        """Return the mask of these boxes."""
+        return sum({1 << self.numbers[name] for name in names})
+
+    def boxes(self, mask: int) -> list[int]:
+        """Return the numbers of the boxes in a mask."""
+        return [box for box in range(len(self.names)) if mask >> box & 1]
+
+    def read(self, dice: DiceLike) -> Dice:
+        """Read a whole roll that a user gave."""
+        return exact_dice(dice, self.dice_count, self.sides, f"{self.title} takes")
+
+    @property
+    def roll_count(self) -> int:
+        """How many different rolls there are, order aside."""
+        return math.comb(self.dice_count + self.sides - 1, self.dice_count)
+
+    def every_roll(self) -> Iterator[Faces]:
+        """Go through the different rolls, each sorted, unless there are too many."""
+        if self.roll_count > MAX_LISTED_ROLLS:
+            raise InvalidInput(
+                f"this needs a look at every roll, and {self.title} has {self.roll_count:,} with "
+                f"{pluralize(self.dice_count)} of {self.sides} sides. The limit is "
+                f"{MAX_LISTED_ROLLS:,}.",
+                "too_large",
+            )
+        return itertools.combinations_with_replacement(range(1, self.sides + 1), self.dice_count)
+
+    def offer(self, faces: Faces, first_roll: bool, filled: int, scored: int) -> RollScores:
+        """Work out what these faces can do on a card with these boxes filled and scored."""
+        row = self.row(tuple(sorted(faces)))
+        plain = row.first_roll if first_roll else row.usual
+        if not row.is_special:
+            return plain
+        points, allowed = plain.points, self.every_box & ~filled
+        for joker in row.jokers:
+            if self.mask(joker.filled) & ~filled or self.mask(joker.scored) & ~scored:
+                continue
+            points = self._with_joker(points, joker, first_roll)
+            open_groups = (allowed & self.mask(group) for group in joker.forces)
+            allowed = next(filter(None, open_groups), allowed)
+        shut = {box for box, after in row.waits if not scored >> after & 1}
+        points = tuple(0 if box in shut else each for box, each in enumerate(points))
+        extras = tuple(extra for extra in row.extras if scored >> self.numbers[extra.after] & 1)
+        return RollScores(points, self.every_box & ~filled & ~allowed, extras)
+
+    def watched(self, faces: Faces) -> tuple[int, int]:
+        """Return the boxes whose being filled, and scored, can change these faces' offer."""
+        row = self.row(faces)
+        filled = [box for joker in row.jokers for box in sum(joker.forces, joker.filled)]
+        scored = [box for joker in row.jokers for box in joker.scored]
+        scored += [extra.after for extra in row.extras]
+        return self.mask(filled), self.mask(scored + [self.names[after] for _, after in row.waits])
+
+    def write(
+        self, tally: CardSummary, box: int, points: int, extras: tuple[ExtraBonus, ...]
+    ) -> tuple[CardSummary, tuple[Bonus | ExtraBonus, ...]]:
+        """Fill a box. Return the new tally, and the bonuses that came with it."""
+        filled = tally.filled | 1 << box
+        progress = tally.progress
+        earned: tuple[Bonus | ExtraBonus, ...] = extras
+        for index, bonus, boxes in self._bonuses_by_box[box]:
+            before = progress[index]
+            after = bonus._advance(before, points)
+            progress = (*progress[:index], after, *progress[index + 1 :])
+            has_it = bonus._is_earned(after, all_filled=not boxes & ~filled)
+            if has_it and not bonus._is_earned(before, all_filled=False):
+                earned += (bonus,)
+        gained = sum(bonus.points for bonus in earned) if earned else 0
+        scored = tally.scored | (points > 0) << box
+        total = tally.total + points + gained
+        return CardSummary(filled, scored, progress, tally.bonus + gained, total), earned
+
+    def _with_joker(
+        self, points: tuple[int, ...], joker: Joker, first_roll: bool
+    ) -> tuple[int, ...]:
+        better = list(points)
+        for name, dice in joker.counts_as:
+            box, row = self.numbers[name], self.row(self._stand_ins(dice))
+            stand_in = row.first_roll if first_roll else row.usual
+            better[box] = max(better[box], stand_in.points[box])
+        return tuple(better)
+
+    def _row(self, faces: Faces) -> _Row:
+        dice = trusted_dice(faces, self.sides)
+        points = tuple(_score(box.name, box.score, dice) for box in self.categories)
+        first_roll_points = tuple(
+            usual if box.first_roll is None else _score(box.name, box.first_roll, dice)
+            for box, usual in zip(self.categories, points, strict=True)
+        )
+        jokers = tuple(joker for joker in self.jokers if _test("a joker", joker.when, dice))
+        extras = tuple(e for e in self.extras if _test(f"bonus {e.name!r}", e.when, dice))
+        waits = tuple(
+            (box, self.numbers[category.after])
+            for box, category in enumerate(self.categories)
+            if category.after and (points[box] or first_roll_points[box] or jokers)
+        )
+        return _Row(
+            RollScores(points, 0, ()), RollScores(first_roll_points, 0, ()), jokers, extras, waits
+        )
+
+    def _possible_points(self, box: int) -> frozenset[int]:
+        """Return all that a box can come to hold in play, the 0 of a strike included."""
+        category = self.categories[box]
+        scores = {category.first_roll or category.score}
+        if self.rolls > 1:
+            scores.add(category.score)
+        every = (trusted_dice(faces, self.sides) for faces in self.every_roll())
+        return frozenset({0, *(_score(category.name, s, dice) for dice in every for s in scores)})
+
+
+def _score(name: str, score: DiceScore, dice: Dice) -> int:
+    given = _call(f"box {name!r}", score, dice)
+    points = given if type(given) is int else as_int(given)
+    if points is None or abs(points) > MAX_OPTION:
+        raise InvalidInput(
+            f"box {name!r} scores {dice} as {quoted(given)}. A score must be a whole number, of "
+            f"size {MAX_OPTION:,} at most: 0 where the dice do not fit.",
+            "bad_rules",
+        )
+    return points
+
+
+def _test(owner: str, test: Callable[[Dice], object], dice: Dice) -> bool:
+    answer = _call(owner, test, dice)
+    if callable(answer):
+        raise InvalidInput(
+            f"the test of {owner} gave a function, not True or False. Call it, as in has_alike(5).",
+            "bad_rules",
+        )
+    return bool(answer)
+
+
+def _call(owner: str, function: Callable[[Dice], _T], dice: Dice) -> _T:
+    try:
+        return function(dice)
+    except Exception as error:
+        raise InvalidInput(
+            f"{owner} fails on the dice {dice}: {type(error).__name__}: {error}", "bad_rules"
+        ) from error

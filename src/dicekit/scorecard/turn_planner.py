@@ -1,0 +1,61 @@
+"""Best play within one turn for one goal, in whole numbers and so without rounding."""
+
+from fractions import Fraction
+
+from dicekit.core.dice import Faces
+from dicekit.scorecard.holds import HoldGraph
+
+__all__ = ["TurnPlanner"]
+
+
+class TurnPlanner:
+    """What each hold is worth to a player who goes for the most from the last roll.
+
+    `payoffs` are by the rolls' numbers. Values with r rolls left are kept as numerators over
+    (sides ** dice) ** r.
+    """
+
+    def __init__(self, hands: HoldGraph, payoffs: list[int], rolls: int) -> None:
+        self._hands = hands
+        self._throws: int = hands.sides**hands.dice_count
+        values = payoffs
+        self._means: list[list[list[int]]] = []
+        self._best_holds: list[list[int]] = []
+        for left in range(1, rolls + 1):
+            self._means.append(self._hold_means(values))
+            self._best_holds.append(self._best_hold(self._means[-1]))
+            stays = (payoff * self._throws**left for payoff in payoffs)
+            values = list(map(max, stays, self._best_holds[-1]))
+
+    def holding(self, hand: Faces, rolls_left: int) -> Fraction:
+        """Return the mean payoff for holding this hand and rolling the rest."""
+        mean = self._means[rolls_left - 1][len(hand)][self._hands.number[hand]]
+        return Fraction(mean, self._throws**rolls_left)
+
+    def best_hold(self, roll: Faces, rolls_left: int) -> Faces:
+        """Return the best hand to hold from this roll; of equals, the largest."""
+        means, number = self._means[rolls_left - 1], self._hands.number
+        return max(self._hands.holds(roll), key=lambda hand: means[len(hand)][number[hand]])
+
+    def rolling_on(self, roll: Faces, rolls_left: int) -> Fraction:
+        """Return the mean payoff of the best hold from this roll."""
+        best = self._best_holds[rolls_left - 1][self._hands.number[roll]]
+        return Fraction(best, self._throws**rolls_left)
+
+    def _hold_means(self, values: list[int]) -> list[list[int]]:
+        means, sums = [], values
+        for size in reversed(range(self._hands.dice_count)):
+            sum_of = sums.__getitem__
+            sums = [sum(map(sum_of, grown)) for grown in self._hands.grown[size]]
+            scale = self._hands.sides**size
+            means.append([total * scale for total in sums])
+        return means[::-1]
+
+    def _best_hold(self, means: list[list[int]]) -> list[int]:
+        best = means[0]
+        for size, shrunk in enumerate(self._hands.shrunk[1:], 1):
+            best_of = best.__getitem__
+            best = [max(map(best_of, smaller)) for smaller in shrunk]
+            if size < self._hands.dice_count:
+                best = list(map(max, best, means[size]))
+        return best

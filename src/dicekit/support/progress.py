@@ -1,0 +1,43 @@
+"""A progress bar for long work."""
+
+import contextlib
+import importlib.util
+import multiprocessing
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from typing import TypeAlias
+
+from dicekit.support.extras import requires_extra
+
+__all__ = ["Advance", "progress_bar"]
+
+Advance: TypeAlias = Callable[[float], object]
+
+_QUIET_SECONDS = 0.3
+_SHARE = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
+
+
+@contextlib.contextmanager
+def progress_bar(wanted: bool | None, title: str) -> Iterator[Advance]:
+    """Yield a function that takes the share of the work just done.
+
+    With `wanted` None, the bar shows where it would be welcome, once the work has lasted a moment.
+    """
+    if not (_is_welcome() if wanted is None else wanted):
+        yield lambda share: None
+        return
+    with requires_extra("a progress bar", "tqdm"):
+        from tqdm import tqdm
+    with tqdm(
+        desc=title, total=1.0, bar_format=_SHARE, leave=False, delay=0 if wanted else _QUIET_SECONDS
+    ) as bar:
+        yield lambda share: bar.update(min(share, 1.0 - bar.n))
+
+
+def _is_welcome() -> bool:
+    """Say whether a person is watching. Work in the background would draw over their screen."""
+    in_front = threading.current_thread() is threading.main_thread()
+    on_terminal = sys.stderr is not None and sys.stderr.isatty()
+    is_worker = multiprocessing.parent_process() is not None
+    return in_front and on_terminal and not is_worker and bool(importlib.util.find_spec("tqdm"))
