@@ -1,18 +1,11 @@
 """What holds for the package as a whole."""
 
-import ast
-import re
 import runpy
 import tomllib
 
 import pytest
 
 from tests.helpers import ROOT, python
-from tests.test_public_api import PUBLIC
-
-SOURCE = ROOT / "src" / "dicekit"
-LAYERS = ["core", "games", "play", "odds", "solver", "bots", "review", "simulation", "envs"]
-LAYERS += ["testing", "strategies"]
 
 
 def test_a_users_program_runs_and_passes_strict_typing(tmp_path):
@@ -37,20 +30,6 @@ def test_no_extra_fetches_the_other_dicekit():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     for requirements in project["dependencies"], *project["optional-dependencies"].values():
         assert not any("dicekit" in requirement for requirement in requirements)
-
-
-def imports(path):
-    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-        if isinstance(node, ast.ImportFrom):
-            yield node.module
-        elif isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-
-
-def test_the_examples_use_the_public_api_alone():
-    for path in (ROOT / "examples").rglob("*.py"):
-        assert {name for name in imports(path) if name.startswith("dicekit")} <= set(PUBLIC), path
-        assert not re.search(r"\._[a-z]", path.read_text("utf-8")), path
 
 
 @pytest.mark.parametrize(

@@ -6,25 +6,17 @@
 30
 """
 
+from dicekit import built_in as _built_in  # noqa: F401 (it registers the families and games)
+from dicekit.core.boxes import BonusStatus, Entry
 from dicekit.core.dice import Dice, DiceLike
-from dicekit.core.events import (
-    Banked,
-    BonusEarned,
-    Event,
-    Farkled,
-    FinalRound,
-    GameOver,
-    HotDice,
-    Left,
-    Rolled,
-    Scored,
-)
+from dicekit.core.events import Banked, Event, GameOver, Left, Rolled
 from dicekit.core.hold import Hold
 from dicekit.core.moves import Bank, Move, Roll, Score, Strike
 from dicekit.core.options import option
 from dicekit.core.ruleset import RuleSet
-from dicekit.core.scorecard import BonusStatus, Entry, Scorecard
+from dicekit.core.scorecard import Scorecard
 from dicekit.core.state import State, per_turn
+from dicekit.farkle.events import Farkled, FinalRound, HotDice
 from dicekit.farkle.rules import Farkle
 from dicekit.farkle.scoring import Combination
 from dicekit.farkle.state import FarkleState
@@ -32,6 +24,7 @@ from dicekit.games.five_dice import FiveDice
 from dicekit.games.gdice import GDice
 from dicekit.play.game import Game
 from dicekit.play.history import Step
+from dicekit.scorecard.events import BonusEarned, Scored
 from dicekit.scorecard.parts import Bonus, Category, ExtraBonus, Joker, upper_boxes
 from dicekit.scorecard.patterns import (
     doubled,
@@ -44,7 +37,8 @@ from dicekit.scorecard.patterns import (
     sum_of_all,
     sum_of_face,
 )
-from dicekit.scorecard.rules import ScorecardRules, ScorecardState
+from dicekit.scorecard.rules import ScorecardRules
+from dicekit.scorecard.state import ScorecardState
 from dicekit.support.errors import BadSave, DicekitError, IllegalMove, InvalidInput, MissingExtra
 
 __version__ = "1.0.0"

@@ -2,26 +2,25 @@
 
 from __future__ import annotations
 
+import copy
 import functools
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, cast, overload
+from typing import TYPE_CHECKING, Any, overload
 
 import attrs
 
-from dicekit.core.events import FinalRound, GameOver
 from dicekit.core.hold import Hold
 from dicekit.core.moves import Bank, Move, Roll
 from dicekit.core.state import State
-from dicekit.farkle.state import FarkleState
 from dicekit.play.game import Game
 from dicekit.play.history import Step
+from dicekit.support.caching import shared
 from dicekit.support.errors import InvalidInput
 from dicekit.support.players import ByPlayer, find_player
 from dicekit.support.text_tables import columns
 from dicekit.support.wording import quoted
 
 if TYPE_CHECKING:
-    from dicekit.farkle.solver.points import PointsSolution
     from dicekit.solver import Solution
 
 __all__ = ["Account", "Decision", "Review", "review"]
@@ -134,33 +133,34 @@ def review(game: Game[Any]) -> Review:
     Ann, turn 1, with 1 1 1 2 3 4: 'bank 1' cost 900.0; best was 'bank 1 1 1'.
     """
     from dicekit.solver import solve
-    from dicekit.support.once import shared
 
     if not isinstance(game, Game):
         raise InvalidInput(
             f"review takes a Game, not {quoted(game)}. Open a saved one with Game.load.",
             "bad_argument",
         )
-    with game._lock:
-        steps, now = game.history, game.state
+    game = copy.copy(game)  # which no other thread plays on
+    steps, now = game.history, game.state
     solution = shared(solve, game.rules)
-    par = 0.0 if isinstance(now, FarkleState) else solution.expected
-    books = {name: _Book(solution, par) for name in now.players}
+    builders = {name: _AccountBuilder(solution) for name in now.players}
     afters = [*(step.before for step in steps), now][1:]
     entered = (
-        books[step.player].enter(step, after) for step, after in zip(steps, afters, strict=True)
+        builders[step.player].enter(step, after) for step, after in zip(steps, afters, strict=True)
     )
     decisions = tuple(filter(None, entered))
-    accounts = {name: books[name].account(total) for name, total in now.totals.items()}
+    accounts = {name: builders[name].account(total) for name, total in now.totals.items()}
     return Review(decisions, ByPlayer(accounts))
 
 
-class _Book:
+class _AccountBuilder:
     """One player's running account. Par, luck and losses each move the total to be expected."""
 
-    def __init__(self, solution: Solution[Any], par: float) -> None:
+    def __init__(self, solution: Solution[Any]) -> None:
+        from dicekit.solver.solution import PerTurnSolution
+
         self._solution = solution
-        self._par = self._expected = par
+        self._per_turn = solution if isinstance(solution, PerTurnSolution) else None
+        self._par = self._expected = 0.0 if self._per_turn else solution.expected
         self._luck = self._loss = 0.0
         # The position after a throw is the one before the next move.
         self._values = functools.lru_cache(maxsize=1)(self._work_out_values)
@@ -169,31 +169,28 @@ class _Book:
         return Account(total, self._par, self._luck, self._loss)
 
     def enter(self, step: Step[Any], after: State) -> Decision | None:
-        """Book one step, and return it as a decision if there was a choice."""
+        """Account for one step, and return it as a decision if there was a choice."""
         if step.move is None:
             return None
         state, values = step.before, self._values(step.before)
         best, chosen = next(iter(values)), values[_leftmost_twin(step.move, state)]
         loss = values[best] - chosen if values[best] - chosen > _ROUNDING else 0.0
-        self._par += values[best] - self._expected  # in Farkle, each new turn brings its own
+        self._par += values[best] - self._expected  # valued by the turn, each brings its own
         self._loss += loss
         self._expected = chosen
         if step.thrown:
             self._throw(state, after)
         if len(values) == 1:
             return None
-        endgame = isinstance(state, FarkleState) and (
-            state.final_round or any(isinstance(e, FinalRound | GameOver) for e in step.events)
-        )
+        endgame = self._per_turn is not None and self._per_turn.is_endgame(state, after)
         return Decision(step.player, step.move, best if loss else step.move, loss, endgame, state)
 
     def _throw(self, before: State, after: State) -> None:
-        if after.dice is not None:
+        if after.dice is not None or self._per_turn is None:
             worth = now = next(iter(self._values(after).values()))
         else:
             # A farkle also brings the penalty nearer: bad luck now, not a lower par later.
-            farkle = cast("PointsSolution", self._solution)
-            worth = before.card.total + farkle._farkle_value(cast(FarkleState, before))
+            worth = before.card.total + self._per_turn.value_of_lost_turn(before)
             now = after.cards[before.seat].total
         self._luck += worth - self._expected
         self._par += now - worth
@@ -201,7 +198,7 @@ class _Book:
 
     def _work_out_values(self, state: State) -> dict[Move, float]:
         """Return the total to be expected after each move, the best first."""
-        so_far = state.card.total if isinstance(state, FarkleState) else 0
+        so_far = state.card.total if self._per_turn else 0
         return {each.move: so_far + each.expected for each in self._solution.advise(state)}
 
 

@@ -2,7 +2,8 @@
 
 from dicekit.core.dice import Dice
 from dicekit.core.hold import Hold
-from dicekit.core.ruleset import RuleSet, StateT
+from dicekit.core.ruleset import RuleSet
+from dicekit.core.state import StateT
 from dicekit.play.game import Game
 from dicekit.support.extras import requires_extra
 

@@ -2,7 +2,6 @@
 
 import json
 import random
-from collections.abc import Sequence
 from typing import Any
 
 import attrs
@@ -10,9 +9,10 @@ import attrs
 from dicekit.core.dice import Dice
 from dicekit.core.events import Event
 from dicekit.core.moves import Move
+from dicekit.core.referee import referee_for
 from dicekit.core.ruleset import RuleSet
-from dicekit.core.scorecard import sheet_of
 from dicekit.core.state import State
+from dicekit.family import family_of
 from dicekit.play.game import Game
 from dicekit.play.history import transcript
 from dicekit.play.seeds import numbered_seed, read_seed
@@ -23,7 +23,6 @@ from dicekit.support.limits import MAX_MOVES
 __all__ = ["check_rules"]
 
 _MOVES_TRIED = 100  # of those listed in one position
-_ROLLS_TRIED = 5000  # up to here every roll is scored, not just those that come up
 
 
 def check_rules(
@@ -46,10 +45,7 @@ def check_rules(
     read_count(max_moves, "max_moves")
     seed = read_seed(seed)
     try:
-        sheet = sheet_of(rules)
-        if sheet.names and sheet.roll_count <= _ROLLS_TRIED:
-            for faces in sheet.every_roll():
-                _check_scores(rules, faces)
+        family_of(rules).check_scores(None)
     except DicekitError as error:
         raise AssertionError(str(error)) from error
     seats = range(rules.min_players, min(rules.max_players, rules.min_players + 2) + 1)
@@ -59,18 +55,12 @@ def check_rules(
             trial.play_out(max_moves, someone_leaves=number % 2 == 1)
         except Exception as error:
             cause = "" if type(error) is AssertionError else f"{type(error).__name__}: "
-            raise AssertionError(f"{cause}{error}\n{trial.story()}") from error
+            raise AssertionError(f"{cause}{error}\n{trial.report()}") from error
 
 
 def _require(condition: object, complaint: str) -> None:
     if not condition:  # not `assert`, which python -O removes
         raise AssertionError(complaint)
-
-
-def _check_scores(rules: RuleSet[Any], faces: Sequence[int]) -> None:
-    sheet, roll = rules._sheet, tuple(sorted(faces))
-    remembered, fresh = sheet.row(roll), sheet._row(roll)
-    _require(remembered == fresh, f"the dice {list(roll)} do not score the same every time.")
 
 
 class _Trial:
@@ -83,7 +73,7 @@ class _Trial:
         self.rng = random.Random(seed)
         self.throws: set[tuple[int, int, int]] = set()
 
-    def story(self) -> str:
+    def report(self) -> str:
         start = f"In Game({self.rules!r}, {self.players}, seed={self.seed!r})"
         steps = self.game.history if self.game else ()
         return f"{start}, after:\n{transcript(steps)}" if steps else f"{start}, before any move."
@@ -113,9 +103,11 @@ class _Trial:
         _require(not state.winners, "there are winners, but the game is not over. Use finish().")
         _require(moves, "the game is not over, but there is no move.")
         _require(len(set(moves)) == len(moves), "a move is listed twice.")
-        _require(moves == game.moves(), "the listed moves are not the same every time.")
-        if state.dice is not None and self.rules._sheet.names:
-            _check_scores(self.rules, state.dice)
+        _require(
+            moves == tuple(self.rules.moves(state)), "the listed moves are not the same every time."
+        )
+        if state.dice is not None:
+            family_of(self.rules).check_scores(state.dice)
         for move in self.rng.sample(moves, min(len(moves), _MOVES_TRIED)):
             self.check_listed(state, before, move)
         move = self.rng.choice(moves)
@@ -129,7 +121,7 @@ class _Trial:
 
     def check_listed(self, state: State, before: object, move: Move) -> None:
         try:
-            _, places = self.rules._admit(state, move)
+            _, places = referee_for(self.rules).admit(state, move)
             faces = Dice([self.rng.randint(1, self.rules.sides) for _ in places], self.rules.sides)
             after, events = self.rules.step(state, move, faces)
         except DicekitError as error:

@@ -40,4 +40,4 @@ class CountingLoads:
             return real(*arguments)
 
         with mock.patch.object(card_solution, "cached_table", noted):
-            return bots.ladders.OPTIMAL.choose(state)
+            return bots.optimal(state.rules).choose(state)

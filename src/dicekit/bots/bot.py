@@ -1,5 +1,6 @@
 """What a bot is."""
 
+import functools
 import random
 from collections.abc import Callable
 from typing import Any, Protocol, TypeAlias
@@ -7,11 +8,11 @@ from typing import Any, Protocol, TypeAlias
 import attrs
 
 from dicekit.core.moves import Move
-from dicekit.core.ruleset import game_over
+from dicekit.core.referee import game_over
 from dicekit.core.state import State, require_state
 from dicekit.support.errors import InvalidInput
 
-__all__ = ["Bot", "Opponent", "Policy"]
+__all__ = ["Bot", "Opponent", "Policy", "any_move", "kept_legal"]
 
 Policy: TypeAlias = Callable[[Any, random.Random | None], Move]
 
@@ -45,7 +46,7 @@ class Opponent:
     name: str
     style: str
     _policy: Policy
-    _knows: type[State] = State
+    _state_class: type[State] = State
 
     def choose(self, state: State, rng: random.Random | None = None) -> Move:
         """Return a legal move for the player whose turn it is.
@@ -55,7 +56,7 @@ class Opponent:
         Roll(hold=Hold())
         """
         require_state(state, "choose")
-        if not isinstance(state, self._knows):
+        if not isinstance(state, self._state_class):
             raise InvalidInput(
                 f"{self.name} cannot play {state.rules.title}. Take a bot from that game's ladder.",
                 "other_rules",
@@ -66,3 +67,18 @@ class Opponent:
 
     def __repr__(self) -> str:
         return f"<Opponent {self.name!r}>"
+
+
+def any_move(state: State, rng: random.Random | None) -> Move:
+    """Pick a legal move at random."""
+    return (rng or random.SystemRandom()).choice(state.rules.moves(state))
+
+
+def kept_legal(bot: Opponent) -> Opponent:
+    """Fit a bot to rules that may refuse the move that it would make in the usual game."""
+    return attrs.evolve(bot, policy=functools.partial(_if_legal, bot._policy))
+
+
+def _if_legal(policy: Policy, state: State, rng: random.Random | None) -> Move:
+    move = policy(state, rng)
+    return move if move in state.rules.moves(state) else any_move(state, rng)

@@ -1,7 +1,7 @@
-"""Catching the mistakes in how a rule set's class is written, which Python would let pass."""
+"""How a rule set's class is written: mistakes that Python lets pass, and what it overrides."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar
 
 import attrs
 
@@ -10,13 +10,23 @@ from dicekit.core.options import check_savable
 from dicekit.support.errors import InvalidInput
 from dicekit.support.inputs import printable_name, whole_number
 from dicekit.support.limits import MAX_PLAYERS, MAX_SIDES
-from dicekit.support.wording import quoted
+from dicekit.support.wording import join_words, quoted
 
-__all__ = ["check_declaration", "remember_as_written"]
+__all__ = [
+    "check_declaration",
+    "overrides_play",
+    "remember_as_written",
+    "require_standard_play",
+    "standard_play",
+]
 
+_Class = TypeVar("_Class", bound=type)
+
+_METHODS_OF_PLAY = ("start", "moves", "check", "throws", "apply", "end_turn")
+_STANDARD_METHODS: dict[type, dict[str, object]] = {}
 _AS_WRITTEN = "_as_written"
 _FIELD = type(attrs.field())
-_SLIPS = {
+_MISSPELLINGS = {
     "bonus": "bonuses",
     "joker": "jokers",
     "roll": "rolls",
@@ -35,7 +45,16 @@ def remember_as_written(kind: type) -> None:
 
 
 def check_declaration(rules: Any) -> None:
-    """Refuse a rule set whose class does not do what it seems to say."""
+    """Refuse anything but a rule set, and one whose class does not do what it seems to say."""
+    if isinstance(rules, type):
+        raise InvalidInput(
+            f"give the rules as an instance: {rules.__name__}(), with the brackets.", "bad_rules"
+        )
+    if not hasattr(type(rules), _AS_WRITTEN):
+        raise InvalidInput(
+            f"{quoted(rules)} is not a rule set. Give one such as FiveDice() or Farkle().",
+            "bad_rules",
+        )
     for mistake in _mistakes(rules):
         raise InvalidInput(mistake, "bad_rules")
     printable_name(rules.name, "a rule set's name", "bad_rules")
@@ -44,6 +63,44 @@ def check_declaration(rules: Any) -> None:
         whole_number(getattr(rules, limit), f"{rules.title}'s {limit}", 1, MAX_PLAYERS, "bad_rules")
     for option, value in rules.options.items():
         check_savable(option, value)
+
+
+def standard_play(*more_methods: str) -> Callable[[_Class], _Class]:
+    """Mark a class of dicekit's own, whose way of playing the referee and its family can trust."""
+
+    def mark(kind: _Class) -> _Class:
+        private = [name for name in vars(kind) if name.startswith("_") and "__" not in name]
+        methods = {
+            name: getattr(kind, name) for name in (*_METHODS_OF_PLAY, *more_methods, *private)
+        }
+        _STANDARD_METHODS[kind] = {name: each for name, each in methods.items() if callable(each)}
+        return kind
+
+    return mark
+
+
+def overrides_play(rules: object) -> list[str]:
+    """Return the methods of play that these rules have written for themselves.
+
+    With none, the family's tables say all there is to know, and its quicker tools are exact.
+    """
+    kind = type(rules)
+    standard = next(_STANDARD_METHODS[base] for base in kind.__mro__ if base in _STANDARD_METHODS)
+    return [name for name, method in standard.items() if getattr(kind, name) is not method]
+
+
+def require_standard_play(rules: Any, base: type, asker: str) -> None:
+    """Refuse rules that are played in any other way than `base` is."""
+    check_declaration(rules)
+    title = rules.title
+    if not isinstance(rules, base):
+        raise InvalidInput(f"{asker} needs a {base.__name__}, and {title} is none.", "unsupported")
+    if overridden := overrides_play(rules):
+        raise InvalidInput(
+            f"{asker} cannot model {title} exactly, because it overrides "
+            f"{join_words(overridden, 'and')}. If the rule fits the game's tables, put it there.",
+            "unsupported",
+        )
 
 
 def _mistakes(rules: Any) -> Iterator[str]:
@@ -69,8 +126,12 @@ def _mistakes(rules: Any) -> Iterator[str]:
                     f"@attrs.frozen(kw_only=True) and write "
                     f"`{key}: {type(value).__name__} = option({quoted(value)})`."
                 )
-            elif key in _SLIPS and key not in fields and _is_left_out(_SLIPS[key], kind):
-                yield f"nothing reads {owner.__name__}.{key}. Did you mean {_SLIPS[key]!r}?"
+            elif (
+                key in _MISSPELLINGS
+                and key not in fields
+                and _is_left_out(_MISSPELLINGS[key], kind)
+            ):
+                yield f"nothing reads {owner.__name__}.{key}. Did you mean {_MISSPELLINGS[key]!r}?"
 
 
 def _is_left_out(name: str, kind: type) -> bool:

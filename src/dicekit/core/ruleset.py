@@ -5,31 +5,28 @@ from __future__ import annotations
 import abc
 import functools
 from collections.abc import Iterable, Sequence
-from typing import Any, ClassVar, Generic, TypeVar, final
+from typing import Any, ClassVar, Generic, final
 
 import attrs
 
-from dicekit.core.declaration import check_declaration, remember_as_written
-from dicekit.core.dice import Dice, DiceLike, exact_dice
-from dicekit.core.events import Event, GameOver, Left
+from dicekit.core.boxes import ByBox
+from dicekit.core.declaration import remember_as_written, standard_play
+from dicekit.core.dice import Dice, DiceLike
+from dicekit.core.events import Event, Left
 from dicekit.core.moves import Move, kind_of
-from dicekit.core.notation import by_faces, not_now, parse_move, require_own_text
+from dicekit.core.notation import by_faces, parse_move
 from dicekit.core.options import CHOICES
-from dicekit.core.state import State
+from dicekit.core.referee import referee_for
+from dicekit.core.state import StateT
 from dicekit.core.views import plain_data
-from dicekit.scorecard.scoring import ByBox, ScoringTable
-from dicekit.support.errors import IllegalMove, InvalidInput
-from dicekit.support.limits import MAX_DICE, MAX_PLAYERS
+from dicekit.support.errors import InvalidInput
+from dicekit.support.limits import MAX_PLAYERS
 from dicekit.support.players import read_players
-from dicekit.support.wording import quoted
 
-__all__ = ["RuleSet", "StateT", "game_over", "seat_players"]
-
-StateT = TypeVar("StateT", bound=State)
-
-_PLACES = frozenset(range(MAX_DICE))
+__all__ = ["RuleSet", "seat_players"]
 
 
+@standard_play()
 @attrs.frozen(slots=False, repr=False, auto_attribs=False)
 class RuleSet(abc.ABC, Generic[StateT]):
     """The rules of a game: a frozen value that never rolls dice itself.
@@ -74,7 +71,7 @@ class RuleSet(abc.ABC, Generic[StateT]):
 
         Override it only to explain more: a move that is not listed is refused in any case.
         """
-        self._as_listed(state, move)
+        referee_for(self).as_listed(state, move)
 
     def end_turn(self, state: StateT) -> StateT:
         """Pass the turn. Override it to finish a game that ends between turns.
@@ -113,7 +110,7 @@ class RuleSet(abc.ABC, Generic[StateT]):
         """
         if state is None:
             return parse_move(text, (), None)
-        return parse_move(text, () if state.over else self.moves(state), state.dice)
+        return parse_move(text, referee_for(self).moves(state), state.dice)
 
     def describe(self, move: Move, state: StateT) -> str:
         """Return a move as a player would say or type it in this position.
@@ -138,8 +135,9 @@ class RuleSet(abc.ABC, Generic[StateT]):
         >>> events
         (Rolled(player='Ann', dice=Dice([4, 4, 4, 2, 6])),)
         """
-        move, places = self._admit(state, move)
-        return self._advance(state, move, self._real_dice(faces, places))
+        referee = referee_for(self)
+        move, places = referee.admit(state, move)
+        return referee.apply(state, move, referee.read_throw(faces, places))
 
     @property
     def title(self) -> str:
@@ -162,75 +160,6 @@ class RuleSet(abc.ABC, Generic[StateT]):
         fields = attrs.fields(type(self))
         return {f.alias: f.metadata[CHOICES] for f in fields if f.metadata.get(CHOICES)}
 
-    def _admit(self, state: StateT, move: Move) -> tuple[Move, Sequence[int]]:
-        """Refuse all but a legal move. Return it as it is listed, and the places that it throws."""
-        if not isinstance(move, Move):
-            raise _not_a_move(move)
-        if state.over:
-            raise game_over()
-        self.check(state, move)
-        if self._check_is_enough:
-            return move, self.throws(state, move)
-        move = self._as_listed(state, move)
-        places = self.throws(state, move)
-        if not isinstance(places, Sequence) or len(_PLACES.intersection(places)) != len(places):
-            raise self._broken("throws", "distinct places, such as range(2)", places)
-        return move, places
-
-    @functools.cached_property
-    def _check_is_enough(self) -> bool:
-        """Whether the moves are listed, checked and thrown by one of dicekit's own classes."""
-        methods = type(self).moves, type(self).check, type(self).throws
-        return all(getattr(method, "__module__", "").startswith("dicekit.") for method in methods)
-
-    def _as_listed(self, state: StateT, move: Move) -> Move:
-        """Return the listed move that equals this one, whose text a saved game can read back."""
-        legal = self.moves(state)
-        if move not in legal:
-            raise not_now(str(move), legal, state.dice)
-        listed = legal[legal.index(move)]
-        require_own_text(listed, legal)
-        return listed
-
-    def _broken(self, method: str, wanted: str, got: object) -> InvalidInput:
-        return InvalidInput(
-            f"{type(self).__name__}.{method} must return {wanted}, not {quoted(got)}.", "bad_rules"
-        )
-
-    def _real_dice(self, faces: DiceLike, places: Sequence[int]) -> Dice:
-        return exact_dice(faces, len(places), self.sides, "this move throws")
-
-    def _advance(self, state: StateT, move: Move, thrown: Dice) -> tuple[StateT, tuple[Event, ...]]:
-        """Apply an admitted move, and keep the books that no rule set should have to."""
-        result = self.apply(state, move, thrown)
-        try:
-            after, events = result
-            over, events = after.over, tuple(events)
-        except (TypeError, ValueError, AttributeError):
-            raise self._broken("apply", "a state and a list of events", result) from None
-        if over:
-            return after, self._closed(after, events)
-        # Seeded dice are drawn by this count: left as it was, they would come again.
-        uncounted = after.throw == state.throw and after.turn == state.turn
-        if uncounted and after.seat == state.seat and thrown.faces:
-            after = after.replace(throw=state.throw + 1)
-        return after, events
-
-    def _closed(self, state: StateT, events: Sequence[Event]) -> tuple[Event, ...]:
-        """Return the events, ending in `GameOver` if the game is over."""
-        if state.over and not any(isinstance(event, GameOver) for event in events):
-            return (*events, GameOver(state.winners))
-        return tuple(events)
-
-    @functools.cached_property
-    def _sheet(self) -> ScoringTable:
-        """The scoring tables, which equal rules share. The first use checks the definition."""
-        check_declaration(self)
-        return _shared_sheet(self)
-
-    def _build_sheet(self) -> ScoringTable:
-        return ScoringTable(self.title, sides=self.sides)
-
     def __init_subclass__(cls, **keywords: Any) -> None:
         super().__init_subclass__(**keywords)
         remember_as_written(cls)
@@ -245,11 +174,6 @@ class RuleSet(abc.ABC, Generic[StateT]):
         return functools.partial(type(self), **self.options), ()
 
 
-@functools.lru_cache(maxsize=64)
-def _shared_sheet(rules: RuleSet[Any]) -> ScoringTable:
-    return rules._build_sheet()
-
-
 def seat_players(rules: RuleSet[Any], players: int | Iterable[str]) -> tuple[str, ...]:
     """Return the names for a game's seats, if the rules are for so many."""
     names = read_players(players)
@@ -260,18 +184,3 @@ def seat_players(rules: RuleSet[Any], players: int | Iterable[str]) -> tuple[str
             "bad_players",
         )
     return names
-
-
-def game_over() -> IllegalMove:
-    """Explain that nothing more can be played."""
-    return IllegalMove("the game is over. Start a new one, or undo the last move.", "game_over")
-
-
-def _not_a_move(given: object) -> InvalidInput:
-    if isinstance(given, str):
-        hint = f"To play what was typed, read it first: game.parse_move({quoted(given)})."
-    elif isinstance(given, type):
-        hint = f"Call it: {given.__name__}()."
-    else:
-        hint = "Play one such as Roll() or Score('chance'); game.moves() lists them."
-    return InvalidInput(f"{quoted(given)} is not a move. {hint}", "bad_move")

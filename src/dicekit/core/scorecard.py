@@ -2,51 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+import operator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import attrs
 
+from dicekit.core.boxes import BonusStatus, Boxes, ByBox, CardSummary, Entry, boxes_of
 from dicekit.core.dice import Dice, DiceLike
-from dicekit.scorecard.parts import Bonus, ExtraBonus
-from dicekit.scorecard.scoring import ByBox, CardSummary, RollScores, ScoringTable
-from dicekit.support.errors import IllegalMove, InvalidInput
-from dicekit.support.inputs import as_int, items_of, printable_name, whole_number
+from dicekit.support.errors import IllegalMove, InvalidInput, NoSuchKey
+from dicekit.support.inputs import items_of, printable_name, whole_number
 from dicekit.support.limits import MAX_SAVE_BYTES
 from dicekit.support.text_tables import Line, html_table, text_table
-from dicekit.support.wording import join_words, quoted, suggestion
+from dicekit.support.wording import join_words, quoted
 
 if TYPE_CHECKING:
     from dicekit.core.ruleset import RuleSet
 
-__all__ = ["BonusStatus", "Entry", "Scorecard", "sheet_of"]
+__all__ = ["Scorecard", "require_open", "summary_of", "with_entry"]
 
 _MAX_ENTRY = 2**53  # what any JSON reader holds exactly
-
-
-@attrs.frozen
-class Entry:
-    """One line of a card: a box or a turn, its points, and the dice if they are known."""
-
-    label: str
-    points: int
-    dice: Dice | None = None
-
-
-@attrs.frozen
-class BonusStatus:
-    """The way to one bonus: the card `has` so many points of those it `needs`.
-
-    `forfeited` is true once the bonus's boxes are all filled without earning it, or one of them
-    holds a 0 that the bonus does not allow.
-    """
-
-    name: str
-    points: int
-    has: int
-    needs: int
-    earned: bool
-    forfeited: bool
 
 
 # Entries, newest first. Cards share their earlier entries, so that a long game's move costs no
@@ -67,20 +42,21 @@ class Scorecard:
     """
 
     rules: RuleSet[Any]
-    _tally: CardSummary
+    _summary: CardSummary
     _log: _Log
 
     def __init__(self, rules: RuleSet[Any], entries: Iterable[Entry] = ()) -> None:
-        card = _card(rules, sheet_of(rules).blank, None)
+        boxes = boxes_of(rules)
+        card = _card(rules, boxes.blank if boxes else CardSummary(), None)
         given = items_of(entries, MAX_SAVE_BYTES)
         for entry in (entries,) if given is None else given:
             card = card._copy_in(entry)
-        _fill_in(self, rules, card._tally, card._log)
+        _fill_in(self, rules, card._summary, card._log)
 
     @property
     def total(self) -> int:
         """All the card's points, bonuses included."""
-        return self._tally.total
+        return self._summary.total
 
     @property
     def entries(self) -> tuple[Entry, ...]:
@@ -90,55 +66,50 @@ class Scorecard:
     @property
     def open(self) -> tuple[str, ...]:
         """The boxes still to be filled, in the card's order."""
-        return tuple(self.rules._sheet.names[box] for box in self._allowed())
+        return tuple(name for box, name in enumerate(self) if not self._summary.filled >> box & 1)
 
     @property
     def bonus(self) -> int:
         """All the bonuses earned, together."""
-        return self._tally.bonus
+        return self._summary.bonus
 
     @property
     def bonuses(self) -> tuple[BonusStatus, ...]:
-        """The way to each `Bonus` of the rules.
+        """The progress towards each `Bonus` of the rules.
 
         >>> from dicekit import FiveDice
         >>> (upper,) = Scorecard(FiveDice()).enter("sixes", 24).bonuses
         >>> upper.has, upper.needs, upper.earned
         (24, 63, False)
         """
-        return tuple(map(self._status, self.rules._sheet.bonuses, self._tally.progress))
+        boxes = boxes_of(self.rules)
+        return boxes.bonuses(self._summary, [self[name] for name in self]) if boxes else ()
 
     def __getitem__(self, category: str) -> int | None:
         """Return a box's points, or None while it is open."""
-        sheet = self.rules._sheet
-        name = sheet.names[sheet.number(category)]
+        boxes, box = self._find(category)
+        name = boxes.names[box]
         return next((entry.points for entry in self._newest_first() if entry.label == name), None)
 
     def __iter__(self) -> Iterator[str]:
         """Go through the names of all the boxes."""
-        return iter(self.rules._sheet.names)
+        boxes = boxes_of(self.rules)
+        return iter(boxes.names if boxes else ())
 
     def grade(self, category: str) -> str | None:
         """Return the grade of a box's points ("C" to "S" in GDice's school), or None."""
-        sheet = self.rules._sheet
-        grades = sheet.categories[sheet.number(category)].grades
-        return next((grade for grade, points in grades if points == self[category]), None)
+        boxes, box = self._find(category)
+        return boxes.grade(box, self[category])
 
     def preview(self, dice: DiceLike, first_roll: bool = False) -> dict[str, int]:
         """Return each box that these dice may fill, with its points there, bonuses aside."""
-        sheet = self.rules._sheet
-        if not sheet.names:
-            return ByBox()
-        offer = self._offer(sheet.read(dice), first_roll)
-        return ByBox({sheet.names[box]: offer.points[box] for box in self._allowed(offer.barred)})
+        boxes = boxes_of(self.rules)
+        return boxes.preview(self._summary, dice, first_roll) if boxes else ByBox()
 
     def score(self, category: str, dice: DiceLike, first_roll: bool = False) -> Scorecard:
         """Fill a box with these dice."""
-        sheet = self.rules._sheet
-        box, dice = sheet.number(category), sheet.read(dice)
-        offer = self._offer(dice, first_roll)
-        self._require_allowed(box, offer.barred)
-        return self._write(box, offer.points[box], dice, offer.extras)[0]
+        boxes, box = self._find(category)
+        return self._filled(box, *boxes.score(self._summary, box, dice, first_roll))
 
     def strike(self, category: str) -> Scorecard:
         """Fill a box with 0."""
@@ -155,22 +126,13 @@ class Scorecard:
         >>> Scorecard(GDice()).enter("fours", grade="B")["fours"]
         12
         """
-        sheet = self.rules._sheet
-        box = sheet.number(category)
-        if (points is None) == (grade is None):
-            raise InvalidInput(
-                "give a box either its points or its grade: enter(box, 12) or "
-                "enter(box, grade='B').",
-                "bad_points",
-            )
-        points = _possible(sheet, box, points if grade is None else _graded(sheet, box, grade))
-        self._require_allowed(box)
-        return self._write(box, points, None, ())[0]
+        boxes, box = self._find(category)
+        return self._filled(box, *boxes.enter(self._summary, box, points, grade))
 
     def erase(self, category: str) -> Scorecard:
         """Reopen a box. The others keep their points, and every bonus is worked out again."""
-        sheet = self.rules._sheet
-        name = sheet.names[sheet.number(category)]
+        boxes, box = self._find(category)
+        name = boxes.names[box]
         return Scorecard(self.rules, [entry for entry in self.entries if entry.label != name])
 
     def add(self, label: str, points: int, dice: DiceLike | None = None) -> Scorecard:
@@ -180,61 +142,39 @@ class Scorecard:
         >>> Scorecard(Farkle()).add("bank", 350).add("bank", 500).total
         850
         """
-        sheet = self.rules._sheet
-        if sheet.names:
+        if boxes_of(self.rules):
             raise InvalidInput(
-                f"a card of {sheet.title} has only its boxes. Use score, enter or strike.",
+                f"a card of {self.rules.title} has only its boxes. Use score, enter or strike.",
                 "unknown_box",
             )
         entry = Entry(
             printable_name(label, "an entry's label", "bad_points"),
             whole_number(points, "an entry's points", -_MAX_ENTRY, _MAX_ENTRY, "bad_points"),
-            None if dice is None else Dice(dice, sheet.sides),
+            None if dice is None else Dice(dice, self.rules.sides),
         )
-        tally = self._tally._replace(total=self.total + entry.points)
-        return _card(self.rules, tally, (entry, self._log))
+        filled, scored, progress, bonus, total = self._summary
+        summary = CardSummary(filled, scored, progress, bonus, total + entry.points)
+        return with_entry(self, entry, summary)
 
-    def _offer(self, dice: Dice, first_roll: bool) -> RollScores:
-        tally = self._tally
-        return self.rules._sheet.offer(dice.faces, first_roll, tally.filled, tally.scored)
-
-    def _allowed(self, barred: int = 0) -> list[int]:
-        return self.rules._sheet.boxes(~(self._tally.filled | barred))
-
-    def _require_allowed(self, box: int, barred: int = 0) -> None:
-        sheet = self.rules._sheet
-        if self._tally.filled >> box & 1:
-            name = sheet.names[box]
-            way_out = f"Still open: {join_words(self.open, 'and')}." if self.open else "So are all."
-            raise IllegalMove(
-                f"{name} is already filled, with {self[name]}. {way_out}", "box_filled"
+    def _find(self, category: str) -> tuple[Boxes, int]:
+        boxes = boxes_of(self.rules)
+        if boxes is None:
+            raise NoSuchKey(
+                f"{self.rules.title} has no box {quoted(category)}. It has no boxes.", "unknown_box"
             )
-        if barred >> box & 1:
-            choices = join_words(sheet.names[each] for each in self._allowed(barred))
-            raise IllegalMove(f"the joker rule sends these dice to {choices}.", "joker_forced")
+        return boxes, boxes.index(category)
 
-    def _write(
-        self, box: int, points: int, dice: Dice | None, extras: tuple[ExtraBonus, ...]
-    ) -> tuple[Scorecard, tuple[Bonus | ExtraBonus, ...]]:
-        sheet = self.rules._sheet
-        tally, earned = sheet.write(self._tally, box, points, extras)
-        return _card(self.rules, tally, (Entry(sheet.names[box], points, dice), self._log)), earned
+    def _filled(self, box: int, entry: Entry, summary: CardSummary) -> Scorecard:
+        require_open(self, box)
+        return with_entry(self, entry, summary)
 
     def _copy_in(self, entry: object) -> Scorecard:
-        """Write an entry of another card. It keeps its points, which a joker may have made."""
         if not isinstance(entry, Entry):
             raise InvalidInput(f"a card is made of Entry, not of {quoted(entry)}.", "bad_points")
-        sheet = self.rules._sheet
-        if not sheet.names:
+        if not boxes_of(self.rules):
             return self.add(entry.label, entry.points, entry.dice)
-        if entry.dice is None:
-            return self.enter(entry.label, entry.points)
-        box, dice = sheet.number(entry.label), sheet.read(entry.dice)
-        self._require_allowed(box)
-        offers = [self._offer(dice, first_roll) for first_roll in (False, True)]
-        made = [offer.points[box] for offer in offers if offer.points[box] == entry.points]
-        points = made[0] if made else _possible(sheet, box, entry.points)
-        return self._write(box, points, dice, offers[0].extras)[0]
+        boxes, box = self._find(entry.label)
+        return self._filled(box, *boxes.copy(self._summary, box, entry))
 
     def _newest_first(self) -> Iterator[Entry]:
         log = self._log
@@ -242,16 +182,8 @@ class Scorecard:
             entry, log = log
             yield entry
 
-    def _status(self, bonus: Bonus, progress: int | None) -> BonusStatus:
-        points = [self[box] for box in bonus.boxes]
-        all_filled = None not in points
-        earned = bonus._is_earned(progress, all_filled)
-        forfeited = progress is None or (all_filled and not earned)
-        has = sum(filter(None, points))
-        return BonusStatus(bonus.name, bonus.points, has, bonus.at_least, earned, forfeited)
-
     def _lines(self) -> list[Line]:
-        if not self.rules._sheet.names:
+        if not boxes_of(self.rules):
             lines = [Line(e.label, str(e.points), str(e.dice or "")) for e in self.entries]
             return [*lines, Line("total", str(self.total))]
         lines = []
@@ -281,64 +213,45 @@ class Scorecard:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Scorecard):
             return NotImplemented
-        alike = self.rules == other.rules and self._tally == other._tally
+        alike = self.rules == other.rules and self._summary == other._summary
         return alike and (self._log is other._log or self.entries == other.entries)
 
     def __hash__(self) -> int:
-        return hash((self._tally, self._log and self._log[0]))
+        return hash((self._summary, self._log and self._log[0]))
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Flat, because pickle and deepcopy would recurse once for each link of the log.
         return Scorecard, (self.rules, self.entries)
 
 
-def sheet_of(rules: RuleSet[Any]) -> ScoringTable:
-    """Return the sheet of what a user gave as rules. This is their first use, which checks them."""
-    if isinstance(rules, type):
-        raise InvalidInput(
-            f"give the rules as an instance: {rules.__name__}(), with the brackets.", "bad_rules"
-        )
-    if not hasattr(type(rules), "_sheet"):
-        raise InvalidInput(
-            f"{quoted(rules)} is not a rule set. Give one such as FiveDice() or Farkle().",
-            "bad_rules",
-        )
-    return rules._sheet
+summary_of: Callable[[Scorecard], CardSummary] = operator.attrgetter("_summary")
+"""Return a card's running totals."""
 
 
-def _card(rules: RuleSet[Any], tally: CardSummary, log: _Log) -> Scorecard:
-    return _fill_in(object.__new__(Scorecard), rules, tally, log)
+def require_open(card: Scorecard, box: int) -> None:
+    """Refuse a box, given by its index, that is already filled."""
+    if card._summary.filled >> box & 1:
+        name = list(card)[box]
+        way_out = f"Still open: {join_words(card.open, 'and')}." if card.open else "So are all."
+        raise IllegalMove(f"{name} is already filled, with {card[name]}. {way_out}", "box_filled")
 
 
-def _fill_in(card: Scorecard, rules: RuleSet[Any], tally: CardSummary, log: _Log) -> Scorecard:
+def with_entry(card: Scorecard, entry: Entry, summary: CardSummary) -> Scorecard:
+    """Return a card with one more entry, which the caller has checked and added up."""
+    return _card(card.rules, summary, (entry, card._log))
+
+
+def _card(rules: RuleSet[Any], summary: CardSummary, log: _Log) -> Scorecard:
+    return _fill_in(object.__new__(Scorecard), rules, summary, log)
+
+
+def _fill_in(card: Scorecard, rules: RuleSet[Any], summary: CardSummary, log: _Log) -> Scorecard:
     _set_rules(card, rules)
-    _set_tally(card, tally)
+    _set_summary(card, summary)
     _set_log(card, log)
     return card
 
 
-_set_rules, _set_tally, _set_log = (
-    vars(Scorecard)[slot].__set__ for slot in ("rules", "_tally", "_log")
+_set_rules, _set_summary, _set_log = (
+    vars(Scorecard)[slot].__set__ for slot in ("rules", "_summary", "_log")
 )
-
-
-def _possible(sheet: ScoringTable, box: int, given: object) -> int:
-    points = as_int(given)
-    if points is not None and (points == 0 or points in sheet.possible_points(box)):
-        return points
-    possible = sorted(sheet.possible_points(box))
-    hint = (
-        join_words(possible) if len(possible) <= 12 else f"some of {possible[0]} to {possible[-1]}"
-    )
-    raise InvalidInput(
-        f"no roll makes {quoted(given)} in {sheet.names[box]}. It can hold {hint}.", "bad_points"
-    )
-
-
-def _graded(sheet: ScoringTable, box: int, given: object) -> int:
-    grades = dict(sheet.categories[box].grades)
-    for grade, points in grades.items():
-        if isinstance(given, str) and given.strip().casefold() == grade.casefold():
-            return points
-    hint = suggestion(None, grades) if grades else "Enter its points."
-    raise InvalidInput(f"{sheet.names[box]} has no grade {quoted(given)}. {hint}", "bad_points")

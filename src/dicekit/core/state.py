@@ -18,10 +18,10 @@ from dicekit.support.wording import quoted, suggestion
 if TYPE_CHECKING:
     from dicekit.core.ruleset import RuleSet
 
-__all__ = ["State", "per_turn", "require_state"]
+__all__ = ["State", "StateT", "per_turn", "require_state"]
 
 _T = TypeVar("_T")
-_S = TypeVar("_S", bound="State")
+StateT = TypeVar("StateT", bound="State")
 _PER_TURN = "dicekit.per_turn"
 
 
@@ -94,13 +94,13 @@ class State:
 
     def replace(self, **changes: Any) -> Self:
         """Return this position with some fields changed."""
-        return _layout(type(self)).replace(self, changes)
+        return _fields_of(type(self)).replace(self, changes)
 
     def with_card(self, card: Scorecard) -> Self:
         """Return this position with a new card for the seat to move."""
         cards = [*self.cards]
         cards[self.seat] = card
-        return _layout(type(self)).replace(self, {"cards": tuple(cards)})
+        return _fields_of(type(self)).replace(self, {"cards": tuple(cards)})
 
     def pass_turn(self) -> Self:
         """Give the turn to the next player who has not left; clear dice and `per_turn` fields."""
@@ -110,8 +110,8 @@ class State:
         return self._fresh_turn(seat, self.turn + (seat <= self.seat))
 
     def _fresh_turn(self, seat: int, turn: int) -> Self:
-        layout = _layout(type(self))
-        return layout.replace(self, {"seat": seat, "turn": turn, **layout.fresh_turn})
+        fields = _fields_of(type(self))
+        return fields.replace(self, {"seat": seat, "turn": turn, **fields.fresh_turn})
 
     def finish(self, winners: Iterable[str] | None = None) -> Self:
         """End the game. Unless you name the `winners`, the highest total wins, and a tie shares.
@@ -125,7 +125,7 @@ class State:
         given = [winners] if isinstance(winners, str) else winners
         named = {find_player(name, self.players) for name in given}
         won = tuple(name for name in self.playing if name in named)
-        return self.replace(winners=won, over=True, **_layout(type(self)).fresh_turn)
+        return self.replace(winners=won, over=True, **_fields_of(type(self)).fresh_turn)
 
 
 def require_state(given: object, taker: str) -> None:
@@ -136,7 +136,7 @@ def require_state(given: object, taker: str) -> None:
         )
 
 
-class _Layout:
+class _StateFields:
     """The fields of one class of state: `attrs.evolve` at a third of its cost."""
 
     def __init__(self, kind: Any) -> None:
@@ -147,7 +147,7 @@ class _Layout:
         own = {field.alias: field.default for field in fields if _PER_TURN in field.metadata}
         self.fresh_turn = {"throw": 0, "dice": None, **own}
 
-    def replace(self, state: _S, changes: dict[str, Any]) -> _S:
+    def replace(self, state: StateT, changes: dict[str, Any]) -> StateT:
         values, places = [*self.values(state)], self.places
         try:
             for name in changes:
@@ -162,4 +162,4 @@ class _Layout:
         return type(state)(*values)
 
 
-_layout: Callable[[type], _Layout] = functools.lru_cache(maxsize=256)(_Layout)
+_fields_of: Callable[[type], _StateFields] = functools.lru_cache(maxsize=256)(_StateFields)

@@ -4,7 +4,7 @@ Importing it registers `dicekit/FiveDice-v0`, `dicekit/GDice-v0` and `dicekit/Fa
 Gymnasium.
 """
 
-from dicekit.games.built_in import BUILT_IN
+from dicekit.play.replay import BUILT_IN
 from dicekit.support.extras import requires_extra
 
 with requires_extra("dicekit.envs", "gymnasium", "pettingzoo", "numpy"):

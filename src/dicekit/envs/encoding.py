@@ -1,50 +1,41 @@
 """Moves as numbers, and positions as vectors."""
 
 from collections.abc import Callable, Iterator
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from dicekit.core.hold import every_hold
-from dicekit.core.moves import Bank, Move, Roll, Score, Strike
-from dicekit.core.ruleset import RuleSet
-from dicekit.core.standard_play import require_standard_play
+from dicekit.core.moves import Move
 from dicekit.core.state import State
-from dicekit.farkle.rules import PENALTY_RUN, Farkle
-from dicekit.farkle.scoring import DICE
-from dicekit.farkle.state import FarkleState
-from dicekit.scorecard.rules import ScorecardRules
 
-__all__ = ["Encoding", "Observation"]
+__all__ = ["Encoding", "Features", "Layout", "Observation"]
 
 Observation: TypeAlias = dict[str, NDArray[Any]]
 """What an agent sees: a vector under `"observation"`, and the `"action_mask"`."""
 
-# A position is shares, from 0 to 1, followed by points, which have no bound of their own.
-_Features: TypeAlias = tuple[list[float], list[float]]
+Features: TypeAlias = tuple[list[float], list[float]]
+"""A position as numbers: shares, from 0 to 1, and then points, which have no bound of their own."""
+
 _MOST_POINTS = 1000  # once scaled
+
+
+class Layout(NamedTuple):
+    """What a family says about its environments."""
+
+    moves: tuple[Move, ...]  # every move there can be
+    dice_count: int
+    features: Callable[[Any, list[int]], Features]  # of a state, with the seats in this order
 
 
 class Encoding:
     """The actions and observations of one game."""
 
-    def __init__(self, rules: RuleSet[Any], players: tuple[str, ...]) -> None:
-        self.moves: tuple[Move, ...]
-        self._features: Callable[[Any, list[int]], _Features]
-        if isinstance(rules, Farkle):
-            require_standard_play(rules, Farkle, "an environment")
-            holds = every_hold(DICE)
-            self.moves = (*map(Roll, holds), *map(Bank, holds[1:]))
-            self._places, self._features = DICE, _farkle_features
-        else:
-            sheet = require_standard_play(rules, ScorecardRules, "an environment")
-            rolls = map(Roll, every_hold(sheet.dice_count)[:-1])
-            self.moves = (*rolls, *map(Score, sheet.names), *map(Strike, sheet.names))
-            self._places, self._features = sheet.dice_count, _card_features
+    def __init__(self, layout: Layout, start: State) -> None:
+        self.moves, self._places, self._features = layout
         self._actions = {move: action for action, move in enumerate(self.moves)}
-        self._sizes = [len(part) for part in self._parts(rules.start(players), 0)]
+        self._sizes = [len(part) for part in self._parts(start, 0)]
 
     def action_space(self) -> spaces.Discrete[Any]:
         """Return a new space of the actions."""
@@ -66,7 +57,7 @@ class Encoding:
             mask[[self._actions[move] for move in state.rules.moves(state)]] = 1
         return {"observation": vector, "action_mask": mask}
 
-    def _parts(self, state: State, seat: int) -> _Features:
+    def _parts(self, state: State, seat: int) -> Features:
         seats = [(seat + step) % len(state.players) for step in range(len(state.players))]
         shares, points = self._features(state, seats)
         return [*self._dice(state), *(each == state.seat for each in seats), *shares], points
@@ -74,24 +65,3 @@ class Encoding:
     def _dice(self, state: State) -> Iterator[float]:
         faces = [*(state.dice or ()), *[0] * self._places][: self._places]
         return (face == side for face in faces for side in range(1, state.rules.sides + 1))
-
-
-def _card_features(state: State, seats: list[int]) -> _Features:
-    sheet = state.rules._sheet
-    shares = [state.throw / sheet.rolls, state.throw == 1]
-    for seat in seats:
-        tally = state.cards[seat]._tally
-        for boxes in tally.filled, tally.scored:
-            shares += [boxes >> box & 1 for box in range(len(sheet.names))]
-        for bonus, had in zip(sheet.bonuses, tally.progress, strict=True):
-            shares += [max(had or 0, 0) / bonus.at_least, had is None]
-    return shares, [state.cards[seat].total / 100 for seat in seats]
-
-
-def _farkle_features(state: FarkleState, seats: list[int]) -> _Features:
-    shares: list[float] = [state.final_round]
-    for seat in seats:
-        run = min(state.farkles[seat] / (PENALTY_RUN - 1), 1)
-        shares += [run, state.broken_in[seat], seat == state.final_seat]
-    points = [state.turn_points, *(state.cards[seat].total for seat in seats)]
-    return shares, [each / 1000 for each in points]

@@ -7,6 +7,7 @@ import numpy as np
 from dicekit.core.moves import Move, Roll
 from dicekit.core.ruleset import RuleSet
 from dicekit.envs.encoding import Encoding, Observation
+from dicekit.family import family_of
 from dicekit.play.game import Game
 from dicekit.support.errors import IllegalMove, InvalidInput
 from dicekit.support.inputs import read_count, whole_number
@@ -33,7 +34,13 @@ class Episodes:
         self.render_mode = render_mode
         self._max_turns = read_count(max_turns, "max_turns")
         self._game = Game(rules, players)
-        self._encoding = Encoding(rules, self._game.players)
+        layout = family_of(rules).layout()
+        if layout is None:
+            raise InvalidInput(
+                f"an environment needs a ScorecardRules or a Farkle, and {rules.title} is neither.",
+                "unsupported",
+            )
+        self._encoding = Encoding(layout, self._game.state)
         self._refusals = 0
 
     @property

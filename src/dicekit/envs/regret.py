@@ -6,15 +6,15 @@ from typing import Any, SupportsIndex
 from dicekit.core.ruleset import RuleSet
 from dicekit.envs.encoding import Observation
 from dicekit.envs.solo import SoloEnv
-from dicekit.farkle.rules import Farkle
 from dicekit.review import review
+from dicekit.support.caching import shared
 from dicekit.support.errors import IllegalMove, InvalidInput
 from dicekit.support.inputs import read_count, whole_number
 from dicekit.support.wording import quoted
 
 __all__ = ["regret"]
 
-_FARKLE_TURNS = 20  # about a game's, and an end to that of a policy that never banks
+_TURNS_JUDGED = 20  # about a game's, and an end to that of a policy that never banks
 
 
 def regret(
@@ -28,11 +28,15 @@ def regret(
     The policy turns an observation of `SoloEnv` into an action. The solver prices each decision,
     so luck drops out: perfect play gets exactly 0, and few episodes are needed.
 
+    >>> from dicekit import Farkle
     >>> def first_allowed(observation):
     ...     return observation["action_mask"].argmax()
     >>> regret(Farkle(), first_allowed, episodes=2) > 100
     True
     """
+    from dicekit.solver import solve
+    from dicekit.solver.solution import PerTurnSolution
+
     if not callable(policy):
         raise InvalidInput(
             f"a policy is a function from an observation to an action, not {quoted(policy)}. "
@@ -41,8 +45,8 @@ def regret(
         )
     read_count(episodes, "episodes")
     whole_number(seed, "seed", 0, 2**63, "bad_seed")
-    by_turn = isinstance(rules, Farkle)
-    env = SoloEnv(rules, max_turns=_FARKLE_TURNS) if by_turn else SoloEnv(rules)
+    by_turn = isinstance(shared(solve, rules), PerTurnSolution)
+    env = SoloEnv(rules, max_turns=_TURNS_JUDGED) if by_turn else SoloEnv(rules)
     loss, turns = 0.0, 0
     for episode in range(episodes):
         _play(env, policy, None if episode else int(seed))

@@ -1,26 +1,34 @@
-"""How people play Farkle."""
+"""Farkle's bots. A new one is a policy function, and a line in `_SIMPLE_BOTS` below."""
 
+import contextlib
 import functools
-import itertools
 import random
 from collections.abc import Callable
 
+import attrs
+
+from dicekit.bots.bot import Opponent, kept_legal
+from dicekit.bots.general import can_solve
+from dicekit.core.declaration import overrides_play
+from dicekit.core.dice import Dice
 from dicekit.core.moves import Move
 from dicekit.farkle.choices import Choice, choices
-from dicekit.farkle.rules import Farkle
-from dicekit.farkle.scoring import DICE, FACES
+from dicekit.farkle.odds import farkle_chance, mean_best_keep
+from dicekit.farkle.rules import Farkle, scoring_of
+from dicekit.farkle.scoring import DICE
 from dicekit.farkle.state import FarkleState
-from dicekit.scorecard.holds import orders
+from dicekit.support.caching import shared
+from dicekit.support.errors import InvalidInput
 
-__all__ = ["calculating", "reckless", "sensible", "steady", "timid", "to_beat"]
+__all__ = ["ladder"]
 
-_FORTUNE = 1000
-_FAIR_PURSE = 400
+_RECKLESS_BANK = 1000
+_STEADY_BANK = 400
 
 
 def reckless(state: FarkleState, _rng: random.Random | None) -> Move:
-    """Take the most points, and bank only a fortune."""
-    return _greedy(state, banks=lambda roll: roll.points >= _FORTUNE)
+    """Take the most points, and bank only a very high turn."""
+    return _greedy(state, banks=lambda roll: roll.points >= _RECKLESS_BANK)
 
 
 def timid(state: FarkleState, _rng: random.Random | None) -> Move:
@@ -29,17 +37,17 @@ def timid(state: FarkleState, _rng: random.Random | None) -> Move:
 
 
 def steady(state: FarkleState, _rng: random.Random | None) -> Move:
-    """Take the most points, and bank a fair purse unless the dice are hot."""
-    return _greedy(state, banks=lambda roll: roll.points >= _FAIR_PURSE and roll.dice < DICE)
+    """Take the most points, and bank a middling turn unless the dice are hot."""
+    return _greedy(state, banks=lambda roll: roll.points >= _STEADY_BANK and roll.dice < DICE)
 
 
 def calculating(state: FarkleState, _rng: random.Random | None) -> Move:
     """Take the most points, and bank them if the next throw would lose more than it gains."""
-    rules = state.rules
+    rules, scoring = state.rules, scoring_of(state.rules)
 
     def too_risky(roll: Choice) -> bool:
-        risk, gain = _next_throw(rules, roll.dice)
-        return risk * (roll.points + rules.penalty(state)) >= gain
+        risk, gain = farkle_chance(scoring, roll.dice), mean_best_keep(scoring, roll.dice)
+        return float(risk) * (roll.points + rules.penalty(state)) >= float(gain)
 
     return _greedy(state, banks=too_risky)
 
@@ -53,7 +61,7 @@ def sensible(state: FarkleState) -> list[Choice]:
         options = [each for each in options if each.dice or total + each.points >= rival]
     best = options[0]
     if not best.dice and (state.final_round or total + best.points >= rules.target):
-        after, _ = rules._bank(state, best.points)
+        after, _ = Farkle.apply(rules, state, best.move, Dice(()))
         if after.winners == (state.player,):
             return [best]
     return options
@@ -72,9 +80,55 @@ def _greedy(state: FarkleState, banks: Callable[[Choice], bool]) -> Move:
     return options[0].move if roll is None or banks(roll) else roll.move
 
 
-@functools.lru_cache(maxsize=256)
-def _next_throw(rules: Farkle, count: int) -> tuple[float, float]:
-    """Return a throw's chance of a farkle, and the mean of its most points."""
-    hands = itertools.combinations_with_replacement(FACES, count)
-    throws = [(orders(hand) / len(FACES) ** count, rules.best(hand)) for hand in hands]
-    return sum(c for c, points in throws if not points), sum(c * points for c, points in throws)
+def most_wins(state: FarkleState, rng: random.Random | None) -> Move:
+    """Play a duel against the leader; alone, or where that is too large, play for points."""
+    from dicekit.farkle.solver.duel import shared_duel
+    from dicekit.solver import solve
+
+    rules, rival, advice = state.rules, to_beat(state), None
+    if rival is not None:
+        with contextlib.suppress(InvalidInput):
+            advice = shared_duel(_duel_rules(rules, state.final_round)).advise_against(state, rival)
+    if advice is None:
+        try:
+            advice = shared(solve, rules).advise(state)
+        except InvalidInput:
+            return calculating(state, rng)
+    # Far behind, every move's chance is 0 to the solver, and a losing bank could come first.
+    allowed = {choice.move for choice in sensible(state)}
+    return next(each.move for each in advice if each.move in allowed)
+
+
+@functools.lru_cache(maxsize=64)
+def _duel_rules(rules: Farkle, last_turn: bool) -> Farkle:
+    # The target no longer matters in a last turn, and the smallest needs next to no table.
+    return attrs.evolve(rules, triple_farkle=0, target=1 if last_turn else rules.target)
+
+
+_farkle_bot = functools.partial(Opponent, state_class=FarkleState)
+_SIMPLE_BOTS = (
+    _farkle_bot(
+        "Billy the Kid",
+        "Grabs every die that scores, and will not stop for less than a fortune.",
+        reckless,
+    ),
+    _farkle_bot("Pat Garrett", "Banks the moment the law allows it.", timid),
+    _farkle_bot(
+        "Calamity Jane",
+        "Rolls until she has a fair purse, and always rides her hot dice.",
+        steady,
+    ),
+    _farkle_bot(
+        "Doc Holliday",
+        "Counts the odds of the next throw, and takes only the bets that pay.",
+        calculating,
+    ),
+)
+_TOP_BOT = _farkle_bot("Wyatt Earp", "Watches the score, and plays only to win.", most_wins)
+
+
+def ladder(rules: Farkle) -> tuple[Opponent, ...]:
+    """Return the bots that can play these rules, weakest first."""
+    if overrides_play(rules):
+        return tuple(map(kept_legal, _SIMPLE_BOTS))
+    return (*_SIMPLE_BOTS, _TOP_BOT) if can_solve(rules) else _SIMPLE_BOTS

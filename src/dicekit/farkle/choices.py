@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from dicekit.core.hold import leftmost
 from dicekit.core.moves import Bank, Roll
-from dicekit.farkle.rules import Farkle
-from dicekit.farkle.scoring import DICE
+from dicekit.farkle.rules import Farkle, may_bank, scoring_of
+from dicekit.farkle.scoring import DICE, dice_after
 from dicekit.farkle.state import FarkleState
 
 __all__ = ["Choice", "choices"]
@@ -27,11 +27,11 @@ def choices(rules: Farkle, state: FarkleState) -> list[Choice]:
     if state.dice is None:
         return [Choice(Roll(), 0, DICE)]
     faces = state.dice.faces
-    keeps = sorted(rules._scoring.keeps(tuple(sorted(faces))).items(), key=lambda keep: -keep[1])
+    keeps = sorted(scoring_of(rules).keeps(tuple(sorted(faces))).items(), key=lambda keep: -keep[1])
     banks, rolls = [], []
     for hand, points in keeps:
         hold, total = leftmost(faces, hand), state.turn_points + points
-        if rules._may_bank(state, len(hand), points):
+        if may_bank(state, len(hand), points):
             banks.append(Choice(Bank(hold), total, 0))
-        rolls.append(Choice(Roll(hold), total, len(faces) - len(hand) or DICE))
+        rolls.append(Choice(Roll(hold), total, dice_after(len(faces), len(hand))))
     return banks + rolls

@@ -9,19 +9,22 @@ from typing import Any, ClassVar, Self, TypeVar, final
 
 import attrs
 
+from dicekit.core.declaration import standard_play
 from dicekit.core.dice import Dice, DiceLike, Faces, trusted_dice
-from dicekit.core.events import Banked, Event, Farkled, FinalRound, HotDice, Rolled
+from dicekit.core.events import Banked, Event, Rolled
 from dicekit.core.hold import Hold, every_hold, missing_die
 from dicekit.core.moves import Bank, Move, Roll
 from dicekit.core.options import option
+from dicekit.core.referee import require_rules
 from dicekit.core.ruleset import RuleSet
-from dicekit.farkle.scoring import DICE, FACES, Combination, Scoring, read_throw
+from dicekit.farkle.events import Farkled, FinalRound, HotDice
+from dicekit.farkle.scoring import DICE, FACES, Combination, Scoring, dice_after, is_hot, read_throw
 from dicekit.farkle.state import FarkleState
 from dicekit.support.errors import IllegalMove, InvalidInput
 from dicekit.support.inputs import typed_text
 from dicekit.support.wording import join_words, quoted, suggestion
 
-__all__ = ["PENALTY_RUN", "Farkle"]
+__all__ = ["PENALTY_RUN", "Farkle", "least_bank_for", "may_bank", "must_roll_on", "scoring_of"]
 
 _T = TypeVar("_T")
 
@@ -58,6 +61,7 @@ _PRESETS: dict[str, dict[str, Any]] = {
 }
 
 
+@standard_play("least_bank", "penalty")
 @attrs.frozen(kw_only=True, repr=False)
 class Farkle(RuleSet[FarkleState]):
     """Six dice and a choice after each throw: bank, or risk it all. 0 turns an option off.
@@ -181,7 +185,7 @@ class Farkle(RuleSet[FarkleState]):
     @final
     def best(self, dice: DiceLike) -> int:
         """Return the most points to be had from this throw; 0 is a farkle."""
-        return max(self._scoring.keeps(_sorted(read_throw(dice))).values(), default=0)
+        return self._scoring.best(_sorted(read_throw(dice)))
 
     @final
     def scorable(self, dice: DiceLike) -> Hold:
@@ -195,7 +199,7 @@ class Farkle(RuleSet[FarkleState]):
     @final
     def least_bank(self, state: FarkleState) -> int:
         """Return the fewest points that the player to move may bank."""
-        return max(self.min_bank, 0 if state.broken_in[state.seat] else self.break_in)
+        return least_bank_for(self, state.broken_in[state.seat])
 
     @final
     def penalty(self, state: FarkleState) -> int:
@@ -212,13 +216,8 @@ class Farkle(RuleSet[FarkleState]):
         if state.dice is None:
             return () if state.over else (Roll(),)
         keeps = self.keeps(state.dice)
-        banks = [Bank(h) for h, points in keeps.items() if self._may_bank(state, len(h), points)]
+        banks = [Bank(h) for h, points in keeps.items() if may_bank(state, len(h), points)]
         return (*map(Roll, keeps), *banks)
-
-    def _may_bank(self, state: FarkleState, held: int, points: int) -> bool:
-        if self.must_roll_again and held == len(state.dice or ()):
-            return False
-        return state.turn_points + points >= self.least_bank(state)
 
     def check(self, state: FarkleState, move: Move) -> None:
         """Refuse a move that is not legal, and say why."""
@@ -244,7 +243,7 @@ class Farkle(RuleSet[FarkleState]):
         points = self._scoring.worth(_held(dice, hold))
         if not points:
             raise self._not_scoring(dice, hold)
-        if isinstance(move, Bank) and not self._may_bank(state, len(hold), points):
+        if isinstance(move, Bank) and not may_bank(state, len(hold), points):
             raise self._no_bank(state, hold, state.turn_points + points)
 
     def _choices(self, dice: Dice) -> str:
@@ -263,7 +262,7 @@ class Farkle(RuleSet[FarkleState]):
         )
 
     def _no_bank(self, state: FarkleState, hold: Hold, points: int) -> IllegalMove:
-        if self.must_roll_again and len(hold) == len(state.dice or ()):
+        if must_roll_on(self, len(state.dice or ()), len(hold)):
             return IllegalMove(
                 "hot dice cannot be banked under these rules. Roll all six again.",
                 "must_roll_again",
@@ -279,7 +278,7 @@ class Farkle(RuleSet[FarkleState]):
         """Return a place for each die not set aside, or for all six after hot dice."""
         if not isinstance(move, Roll):
             return ()
-        return range(len(state.dice or ()) - len(move.hold) or DICE)
+        return range(DICE if state.dice is None else dice_after(len(state.dice), len(move.hold)))
 
     def apply(
         self, state: FarkleState, move: Move, thrown: Dice
@@ -293,7 +292,7 @@ class Farkle(RuleSet[FarkleState]):
             points, kept = points + self._scoring.worth(_sorted(held)), (*kept, held)
             if isinstance(move, Bank):
                 return self._bank(state, points)
-            if len(held) == len(state.dice):
+            if is_hot(len(state.dice), len(held)):
                 events.append(HotDice(state.player))
         events.append(Rolled(state.player, thrown))
         if not self._scoring.keeps(_sorted(thrown)):
@@ -335,10 +334,34 @@ class Farkle(RuleSet[FarkleState]):
         return _shared_scoring(self)
 
 
+def least_bank_for(rules: Farkle, broken_in: bool) -> int:
+    """Return the fewest points that a player may bank, before or after breaking in."""
+    return max(rules.min_bank, 0 if broken_in else rules.break_in)
+
+
+def must_roll_on(rules: Farkle, thrown: int, kept: int) -> bool:
+    """Say whether setting `kept` of `thrown` dice aside forbids a bank, whatever the points."""
+    return rules.must_roll_again and is_hot(thrown, kept)
+
+
+def may_bank(state: FarkleState, kept: int, points: int) -> bool:
+    """Say whether the mover may bank after setting so many dice aside, for so many points."""
+    rules = state.rules
+    if must_roll_on(rules, len(state.dice or ()), kept):
+        return False
+    return state.turn_points + points >= rules.least_bank(state)
+
+
+def scoring_of(rules: Farkle) -> Scoring:
+    """Return what dice are worth under these rules."""
+    return rules._scoring
+
+
 @functools.lru_cache(maxsize=64)
 def _shared_scoring(rules: Farkle) -> Scoring:
     combinations = rules.combinations
-    if rules._sheet.sides != len(FACES) or not all(type(c) is Combination for c in combinations):
+    require_rules(rules)
+    if rules.sides != len(FACES) or not all(type(c) is Combination for c in combinations):
         raise InvalidInput(
             f"{rules.title} must keep six-sided dice, and a table made of Combination.", "bad_rules"
         )

@@ -11,7 +11,7 @@ from dicekit.core.dice import Dice, DiceLike, Faces
 from dicekit.support.errors import InvalidInput
 from dicekit.support.inputs import printable_name, whole_number
 
-__all__ = ["DICE", "FACES", "Combination", "Scoring", "read_throw"]
+__all__ = ["DICE", "FACES", "Combination", "Scoring", "dice_after", "is_hot", "read_throw"]
 
 DICE = 6
 FACES = range(1, 7)
@@ -26,6 +26,16 @@ def read_throw(given: DiceLike) -> Dice:
             f"Farkle has {DICE} dice, but got {len(dice)}: {dice}.", "wrong_dice_count"
         )
     return dice
+
+
+def is_hot(thrown: int, kept: int) -> bool:
+    """Say whether setting `kept` of `thrown` dice aside makes hot dice."""
+    return kept == thrown
+
+
+def dice_after(thrown: int, kept: int) -> int:
+    """Return how many dice the next throw has, once `kept` of `thrown` are set aside."""
+    return DICE if is_hot(thrown, kept) else thrown - kept
 
 
 def _name(name: str) -> str:
@@ -57,7 +67,7 @@ class Combination:
 
 
 class Scoring:
-    """One table of combinations, with its answers remembered. Faces here are always sorted."""
+    """One table of combinations, with its answers cached. Faces here are always sorted."""
 
     def __init__(self, combinations: Iterable[Combination], no_score: int) -> None:
         self.table: dict[Faces, int] = {}
@@ -71,6 +81,10 @@ class Scoring:
     def worth(self, faces: Faces) -> int:
         """Return the points for setting exactly these aside, or 0 if one does not score."""
         return self.keeps(faces).get(faces, 0)
+
+    def best(self, faces: Faces) -> int:
+        """Return the most points to be had from a throw; 0 is a farkle."""
+        return max(self.keeps(faces).values(), default=0)
 
     def _keeps(self, faces: Faces) -> dict[Faces, int]:
         """Return each part of a throw that may be set aside, with its points."""

@@ -1,3 +1,3 @@
-"""The games that come with dicekit. Import them from `dicekit` itself."""
+"""The scorecard games that come with dicekit, as tables. Import them from `dicekit` itself."""
 
 __all__: list[str] = []

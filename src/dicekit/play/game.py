@@ -12,9 +12,10 @@ from typing import Any, Generic, Protocol, Self, TypeVar, overload
 from dicekit.core.dice import Dice, DiceLike, trusted_dice
 from dicekit.core.events import Event
 from dicekit.core.moves import Move
-from dicekit.core.ruleset import RuleSet, StateT, game_over, seat_players
-from dicekit.core.scorecard import Scorecard, sheet_of
-from dicekit.core.state import State
+from dicekit.core.referee import game_over, referee_for
+from dicekit.core.ruleset import RuleSet, seat_players
+from dicekit.core.scorecard import Scorecard
+from dicekit.core.state import State, StateT
 from dicekit.core.views import plain_data
 from dicekit.play import save_format
 from dicekit.play.history import Step, StepFields, as_step
@@ -66,11 +67,11 @@ class Game(Generic[StateT]):
         players: int | Iterable[str] = 1,
         seed: int | str | None = None,
     ) -> None:
-        sheet = sheet_of(rules)
+        self._referee = referee_for(rules)
         names = seat_players(rules, players)
         self._rules = rules
         self._source = SeededDice(read_seed(seed))
-        self._no_dice = trusted_dice((), sheet.sides)
+        self._no_dice = trusted_dice((), rules.sides)
         self._state = rules.start(names)
         self._steps: list[StepFields[StateT]] = []
         self._revision = 0
@@ -122,21 +123,21 @@ class Game(Generic[StateT]):
             expect: Refuse the move unless this is the game's `revision`. It is checked first.
         """
         with self._lock:
-            rules, state = self._rules, self._state
+            referee, state = self._referee, self._state
             if expect is not None:
                 self._require_revision(expect)
             if player is not None:
                 self._require_turn(player)
-            move, places = rules._admit(state, move)
+            move, places = referee.admit(state, move)
             if faces is not None:
-                thrown = rules._real_dice(faces, places)
+                thrown = referee.read_throw(faces, places)
             elif places:
                 thrown = self._source.throw(
-                    state.seat, state.turn, state.throw, places, rules.sides
+                    state.seat, state.turn, state.throw, places, self._rules.sides
                 )
             else:
                 thrown = self._no_dice
-            after, events = rules._advance(state, move, thrown)
+            after, events = referee.apply(state, move, thrown)
             self._record((state, move, thrown, faces is not None, events), after)
             return events
 
@@ -186,19 +187,13 @@ class Game(Generic[StateT]):
             if expect is not None:
                 self._require_revision(expect)
             state, name = self._state, find_player(name, self.players)
-            if state.over:
-                raise game_over()
-            if name in state.left:
-                raise IllegalMove(f"{name} has already left the game.", "already_left")
-            after, happened = self._rules.leave(state, name)
-            events = self._rules._closed(after, happened)
+            after, events = self._referee.leave(state, name)
             self._record((state, name, self._no_dice, False, events), after)
             return events
 
     def moves(self) -> tuple[Move, ...]:
         """Return exactly the moves that `play` accepts now."""
-        state = self._state
-        return () if state.over else tuple(self._rules.moves(state))
+        return self._referee.moves(self._state)
 
     def preview(self) -> dict[str, int]:
         """Return each box that may be filled now, with its points, bonuses aside."""
@@ -379,8 +374,20 @@ class Game(Generic[StateT]):
         except InvalidInput as error:
             raise BadSave(f'"players": {error}') from error
         self._source = SeededDice(saved.seed, saved.daily)
-        replay(self, saved.moves)
+        replay(saved.moves, self._play_saved)
         self._revision = saved.revision
+
+    def _play_saved(self, saved: save_format.SavedMove) -> None:
+        if saved.text is None:
+            self.leave(saved.player)
+            return
+        faces = Dice(saved.faces, self._rules.sides)
+        self.play(self.parse_move(saved.text), faces if saved.real else None, player=saved.player)
+        if self._last_step().thrown != faces:
+            raise BadSave(
+                f"the faces {quoted(list(faces))} are not those that the seed gives. "
+                'Real dice are marked "real": true.'
+            )
 
     def __getstate__(self) -> tuple[save_format.SavedGame, RuleSet[StateT]]:
         # As its moves, like a saved game: every past state in full would grow with the square.

@@ -8,7 +8,7 @@ import attrs
 from dicekit.core.dice import Dice
 from dicekit.core.events import Event
 from dicekit.core.moves import Move
-from dicekit.core.ruleset import StateT
+from dicekit.core.state import StateT
 
 __all__ = ["Step", "StepFields", "as_step", "transcript"]
 

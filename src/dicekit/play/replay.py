@@ -1,23 +1,20 @@
 """Between a game and its saved form: which rules a file means, and playing its moves again."""
 
-from __future__ import annotations
+from collections.abc import Callable
+from typing import Any
 
-from typing import TYPE_CHECKING, Any
-
-from dicekit.core.dice import Dice
+from dicekit.core.referee import require_rules
 from dicekit.core.ruleset import RuleSet
-from dicekit.core.scorecard import sheet_of
 from dicekit.core.views import plain_data
-from dicekit.games.built_in import BUILT_IN
 from dicekit.play.history import Step
 from dicekit.play.save_format import SavedGame, SavedMove
 from dicekit.support.errors import BadSave, DicekitError, InvalidInput
 from dicekit.support.wording import join_words, quoted
 
-if TYPE_CHECKING:
-    from dicekit.play.game import Game
+__all__ = ["BUILT_IN", "replay", "require_own_name", "rules_of", "saved_move"]
 
-__all__ = ["replay", "require_own_name", "rules_of", "saved_move"]
+BUILT_IN: dict[str, type[RuleSet[Any]]] = {}
+"""The only games that a saved file may name by itself. `built_in.py` fills this in."""
 
 
 def saved_move(step: Step[Any]) -> SavedMove:
@@ -51,7 +48,7 @@ def rules_of(saved: SavedGame, given: RuleSet[Any] | None) -> RuleSet[Any]:
             return kind(**saved.options)
         except InvalidInput as error:
             raise BadSave(f'"options": {error}') from None
-    sheet_of(given)
+    require_rules(given)
     if given.name != saved.name:
         raise BadSave(
             f'"rules" is {quoted(saved.name)}, but those passed in are {given.name!r}.',
@@ -77,24 +74,11 @@ def _require_same_keys(saved: SavedGame, options: dict[str, Any], code: str) -> 
             raise BadSave(f'"options" lacks {key!r}. A saved game spells out every one.', code)
 
 
-def replay(game: Game[Any], moves: tuple[SavedMove, ...]) -> None:
-    """Play saved moves in a new game, with every check that they passed the first time."""
+def replay(moves: tuple[SavedMove, ...], play: Callable[[SavedMove], None]) -> None:
+    """Play each saved move with `play`, and turn a refusal into a `BadSave` that names it."""
     for number, move in enumerate(moves, 1):
         try:
-            _play(game, move)
+            play(move)
         except DicekitError as error:
             what = "a departure" if move.text is None else quoted(move.text)
             raise BadSave(f"move {number} ({what}): {error}", "bad_replay") from error
-
-
-def _play(game: Game[Any], saved: SavedMove) -> None:
-    if saved.text is None:
-        game.leave(saved.player)
-        return
-    faces = Dice(saved.faces, game.rules.sides)
-    game.play(game.parse_move(saved.text), faces if saved.real else None, player=saved.player)
-    if game._last_step().thrown != faces:
-        raise BadSave(
-            f"the faces {quoted(list(faces))} are not those that the seed gives. "
-            'Real dice are marked "real": true.'
-        )

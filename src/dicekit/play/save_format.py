@@ -103,7 +103,7 @@ def from_json(text: str | bytes) -> SavedGame:
     revision = _field(data, "revision", int)
     if not len(moves) <= revision <= _MAX_REVISION:
         raise BadSave(
-            f'"revision" is {quoted(revision)}, but each of the {len(moves)} "moves" adds one to it.'
+            f'"revision" is {quoted(revision)}, but each of the {len(moves)} "moves" adds one.'
         )
     seed = data["seed"] if type(data.get("seed")) is int else _field(data, "seed", str)
     return SavedGame(

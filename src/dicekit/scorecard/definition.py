@@ -11,10 +11,10 @@ from dicekit.support.inputs import whole_number
 from dicekit.support.limits import MAX_OPTION, MAX_SCORECARD_DICE
 from dicekit.support.wording import quoted, suggestion
 
-__all__ = ["checked_sheet"]
+__all__ = ["checked_table"]
 
 
-def checked_sheet(
+def checked_table(
     title: str,
     *,
     dice_count: int,
@@ -24,7 +24,7 @@ def checked_sheet(
     bonuses: Sequence[Bonus | ExtraBonus],
     jokers: Sequence[Joker],
 ) -> ScoringTable:
-    """Return the sheet of a sound definition, and refuse any other."""
+    """Return the scoring table of a sound definition, and refuse any other."""
     whole_number(dice_count, f"{title}'s dice_count", 1, MAX_SCORECARD_DICE, "bad_rules")
     whole_number(rolls, f"{title}'s rolls", 1, MAX_OPTION, "bad_rules")
     _require_parts(f"{title}'s categories", categories, Category)
@@ -47,7 +47,7 @@ def checked_sheet(
     for joker in jokers:
         named = sum(joker.forces, (*joker.filled, *joker.scored, *dict(joker.counts_as)))
         _require_boxes(f"a joker of {title}", named, names)
-    sheet = ScoringTable(
+    scoring = ScoringTable(
         title,
         dice_count=dice_count,
         sides=sides,
@@ -58,11 +58,11 @@ def checked_sheet(
     )
     for box, dice in (pair for joker in jokers for pair in joker.counts_as):
         try:
-            sheet.read(dice)
+            scoring.read(dice)
         except InvalidInput as error:
             raise _mistake(f"a joker counts as {quoted(dice)} in {box!r}: {error}") from None
-    sheet.row((1,) * dice_count)  # a score function of the wrong shape fails on any roll
-    return sheet
+    scoring.row((1,) * dice_count)  # a score function of the wrong shape fails on any roll
+    return scoring
 
 
 def _require_parts(what: str, parts: Any, *kinds: type) -> None:

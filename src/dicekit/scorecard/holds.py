@@ -1,15 +1,19 @@
-"""Hands: dice with their order forgotten, and how holding and rolling lead from one to another."""
+"""How holding and rolling lead from one set of dice to another.
+
+A *hand* here is a multiset of faces, kept as a sorted tuple: a whole roll, or the part held.
+"""
 
 import functools
 import itertools
 import math
 
+from dicekit.core.chances import sorted_throws
 from dicekit.core.dice import Faces
 from dicekit.scorecard.scoring import ScoringTable
 from dicekit.support.errors import InvalidInput
 from dicekit.support.wording import pluralize
 
-__all__ = ["HoldGraph", "hold_graph", "orders", "turn_work"]
+__all__ = ["HoldGraph", "hold_graph", "turn_work"]
 
 _MAX_TURN_WORK = 20_000_000
 _MAX_ROLLS = 100
@@ -17,25 +21,29 @@ _BYTES_PER_LINK = 50
 
 
 class HoldGraph:
-    """All hands of 0 to `dice_count` dice, numbered within each size.
+    """All hands of 0 to `dice_count` dice, each with an index within its size.
 
     A hold's mean is the mean of the hands one die larger, and a roll's best hold is the best of
     the hands one die smaller: far less work than weighing every roll against every hold.
 
     Attributes:
         by_size: The hands of each size, those of most different faces first.
-        grown: For each size and hand, the hand that each face would make of it.
-        shrunk: For each size and hand, the different hands that losing a die leaves.
+        rolls: The hands of all the dice.
+        weights: For each roll, how many of the equally likely throws give it.
+        number: Each hand's index among those of its size.
+        grown: For each size and hand, the index of the hand that each further face makes of it.
+        shrunk: For each size and hand, the indexes of the different hands with one die less.
     """
 
     def __init__(self, dice_count: int, sides: int) -> None:
         self.dice_count, self.sides = dice_count, sides
         faces = range(1, sides + 1)
         self.by_size = [
-            sorted(itertools.combinations_with_replacement(faces, size), key=lambda h: -len(set(h)))
+            sorted(sorted_throws(size, sides), key=lambda hand: -len(set(hand)))
             for size in range(dice_count + 1)
         ]
         self.rolls = self.by_size[-1]
+        self.weights = [sorted_throws(dice_count, sides)[roll] for roll in self.rolls]
         self.number = {hand: n for hands in self.by_size for n, hand in enumerate(hands)}
         self.grown = [
             [[self.number[tuple(sorted((*hand, face)))] for face in faces] for hand in hands]
@@ -56,32 +64,27 @@ def _parts(hand: Faces, size: int) -> list[Faces]:
     return list(dict.fromkeys(itertools.combinations(hand, size))) if hand else []
 
 
-def orders(hand: Faces) -> int:
-    """Return how many different throws give this hand."""
-    repeats = (math.factorial(hand.count(face)) for face in set(hand))
-    return math.factorial(len(hand)) // math.prod(repeats)
-
-
-def turn_work(sheet: ScoringTable) -> int:
-    """Return the steps that it takes to think one turn through, or refuse if they are too many."""
-    links = math.comb(sheet.dice_count - 1 + sheet.sides, sheet.sides) * sheet.sides
-    work = links * sheet.rolls
-    if work > _MAX_TURN_WORK or sheet.rolls > _MAX_ROLLS:
+def turn_work(scoring: ScoringTable) -> int:
+    """Return the steps that it takes to plan one turn, or refuse if they are too many."""
+    links = math.comb(scoring.dice_count - 1 + scoring.sides, scoring.sides) * scoring.sides
+    work = links * scoring.rolls
+    if work > _MAX_TURN_WORK or scoring.rolls > _MAX_ROLLS:
         raise InvalidInput(
-            f"{sheet.title} is too large to work out: {pluralize(sheet.rolls, 'roll', 'rolls')} of "
-            f"{pluralize(sheet.dice_count)} with {sheet.sides} sides take {work:,} steps and about "
+            f"{scoring.title} is too large to work out: "
+            f"{pluralize(scoring.rolls, 'roll', 'rolls')} of {pluralize(scoring.dice_count)} with "
+            f"{scoring.sides} sides take {work:,} steps and about "
             f"{links * _BYTES_PER_LINK / 1e6:,.0f} MB for one turn. The limits are "
             f"{_MAX_TURN_WORK:,} steps and {_MAX_ROLLS} rolls.",
             "too_large",
         )
-    sheet.every_roll()  # which has a limit of its own
+    scoring.every_roll()  # which has a limit of its own
     return work
 
 
-def hold_graph(sheet: ScoringTable) -> HoldGraph:
-    """Return the hands of a game's dice, if there are few enough."""
-    turn_work(sheet)
-    return _shared_hands(sheet.dice_count, sheet.sides)
+def hold_graph(scoring: ScoringTable) -> HoldGraph:
+    """Return the hold graph of a game's dice, unless it would be too large."""
+    turn_work(scoring)
+    return _shared_graph(scoring.dice_count, scoring.sides)
 
 
-_shared_hands = functools.lru_cache(maxsize=8)(HoldGraph)
+_shared_graph = functools.lru_cache(maxsize=8)(HoldGraph)

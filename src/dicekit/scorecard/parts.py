@@ -1,10 +1,11 @@
 """The parts that a scorecard game is defined with. Play, odds and the solver all read them."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any, TypeAlias
+from typing import Any
 
 import attrs
 
+from dicekit.core.boxes import Progress
 from dicekit.core.dice import Dice, DiceLike
 from dicekit.scorecard.patterns import DiceScore, DiceTest, require_function, sum_of_face
 from dicekit.support.errors import InvalidInput
@@ -12,10 +13,7 @@ from dicekit.support.inputs import box_name, printable_name, whole_number
 from dicekit.support.limits import MAX_OPTION, MAX_SIDES
 from dicekit.support.wording import quoted
 
-__all__ = ["Bonus", "Category", "ExtraBonus", "Joker", "Progress", "upper_boxes"]
-
-Progress: TypeAlias = int | None
-"""The points gathered towards a bonus, up to what it needs; None once it is forfeited."""
+__all__ = ["Bonus", "Category", "ExtraBonus", "Joker", "is_earned", "progress_after", "upper_boxes"]
 
 
 def _function(_part: object, field: "attrs.Attribute[Any]", value: object) -> None:
@@ -124,14 +122,17 @@ class Bonus:
     points: int = attrs.field(converter=_points)
     every_box: bool = attrs.field(default=False, kw_only=True)
 
-    def _advance(self, progress: Progress, points: int) -> Progress:
-        """Return the progress after one of the boxes is filled with `points`."""
-        if progress is None or (self.every_box and points <= 0):
-            return None
-        return progress if progress == self.at_least else min(progress + points, self.at_least)
 
-    def _is_earned(self, progress: Progress, all_filled: bool) -> bool:
-        return progress == self.at_least and (all_filled or not self.every_box)
+def progress_after(bonus: Bonus, progress: Progress, points: int) -> Progress:
+    """Return the progress towards a bonus after one of its boxes is filled with `points`."""
+    if progress is None or (bonus.every_box and points <= 0):
+        return None
+    return progress if progress == bonus.at_least else min(progress + points, bonus.at_least)
+
+
+def is_earned(bonus: Bonus, progress: Progress, all_filled: bool) -> bool:
+    """Say whether this progress earns a bonus. `all_filled` is about the bonus's own boxes."""
+    return progress == bonus.at_least and (all_filled or not bonus.every_box)
 
 
 @attrs.frozen

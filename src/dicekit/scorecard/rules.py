@@ -6,59 +6,29 @@ import functools
 from collections.abc import Sequence
 from typing import Any, cast, final
 
-import attrs
-
+from dicekit.core.boxes import Entry, boxes_of, make_boxes
+from dicekit.core.declaration import standard_play
 from dicekit.core.dice import Dice, DiceLike, trusted_dice
-from dicekit.core.events import BonusEarned, Event, Rolled, Scored
+from dicekit.core.events import Event, Rolled
 from dicekit.core.hold import every_hold, missing_die
 from dicekit.core.moves import Move, Roll, Score, Strike
 from dicekit.core.ruleset import RuleSet
-from dicekit.core.scorecard import Scorecard
-from dicekit.core.state import State
-from dicekit.scorecard.definition import checked_sheet
+from dicekit.core.scorecard import require_open, summary_of, with_entry
+from dicekit.scorecard.definition import checked_table
+from dicekit.scorecard.events import BonusEarned, Scored
+from dicekit.scorecard.pad import Pad
 from dicekit.scorecard.parts import Bonus, Category, ExtraBonus, Joker
-from dicekit.scorecard.scoring import ScoringTable
+from dicekit.scorecard.scoring import RollScores, ScoringTable
+from dicekit.scorecard.state import ScorecardState, within_turn
 from dicekit.support.errors import IllegalMove
 from dicekit.support.wording import pluralize, quoted
 
-__all__ = ["ScorecardRules", "ScorecardState"]
+__all__ = ["ScorecardRules", "roll_scores", "scoring_table"]
 
-_FILLINGS = (Score, Strike)
-
-
-@final
-@attrs.frozen
-class ScorecardState(State):
-    """A position in a scorecard game."""
-
-    @property
-    def rules(self) -> ScorecardRules:
-        """The rules that this position is played under."""
-        return cast("ScorecardRules", self.cards[0].rules)
-
-    @property
-    def rolls_left(self) -> int:
-        """How many more times the dice may be rolled in this turn."""
-        return 0 if self.over else self.rules.rolls - self.throw
-
-    @property
-    def first_roll(self) -> bool:
-        """Whether the dice are those of the turn's first roll, which some boxes reward."""
-        return self.throw == 1
-
-    # What `replace` would do, spelled out, because every move comes through one of these.
-
-    def _with(self, cards: tuple[Scorecard, ...], throw: int, dice: Dice) -> ScorecardState:
-        return ScorecardState(
-            self.players, cards, self.seat, self.turn, throw, dice, self.left, (), False
-        )
-
-    def _fresh_turn(self, seat: int, turn: int) -> ScorecardState:
-        return ScorecardState(
-            self.players, self.cards, seat, turn, 0, None, self.left, self.winners, self.over
-        )
+_BOX_MOVES = (Score, Strike)
 
 
+@standard_play()
 class ScorecardRules(RuleSet[ScorecardState]):
     """A game in which each turn fills one box of a card. Yours is a class of a few lines.
 
@@ -107,9 +77,9 @@ class ScorecardRules(RuleSet[ScorecardState]):
         >>> FiveDice().score("small straight", "12334")
         30
         """
-        sheet = self._sheet
-        box = sheet.number(category)
-        return sheet.offer(sheet.read(dice).faces, first_roll, filled=0, scored=0).points[box]
+        table = self._table
+        box = table.number(category)
+        return table.scores(table.read(dice).faces, first_roll, table.blank).points[box]
 
     def start(self, players: tuple[str, ...]) -> ScorecardState:
         """Return the opening position."""
@@ -119,29 +89,29 @@ class ScorecardRules(RuleSet[ScorecardState]):
         """List the rolls, then the boxes to score, then the boxes to strike out."""
         if state.dice is None:
             return () if state.over else (Roll(),)
-        names = self._sheet.names
-        fillings = _fillings(tuple(names[box] for box in state.card._allowed(self._barred(state))))
-        return (_rolls(self.dice_count) if state.rolls_left else ()) + fillings
+        table = self._table
+        allowed = table.allowed(
+            summary_of(state.card), roll_scores(state) if table.can_force else None
+        )
+        box_moves = _box_moves(tuple(table.names[box] for box in allowed))
+        return (_rolls(self.dice_count) if state.rolls_left else ()) + box_moves
 
     def check(self, state: ScorecardState, move: Move) -> None:
         """Refuse a move that is not legal, and say why."""
         if isinstance(move, Roll):
             self._check_roll(state, move)
-        elif isinstance(move, _FILLINGS):
-            box = self._sheet.number(move.category)
+        elif isinstance(move, _BOX_MOVES):
+            box = self._table.number(move.category)
             if state.dice is None:
                 raise IllegalMove("roll the dice before you fill a box.", "must_roll_first")
-            state.card._require_allowed(box, self._barred(state))
+            require_open(state.card, box)
+            if self._table.can_force:
+                self._table.require_unforced(summary_of(state.card), box, roll_scores(state))
         elif move not in self.moves(state):
             raise IllegalMove(
                 f"{self.title} has no move {quoted(str(move))}. Roll, score or strike.",
                 "wrong_move",
             )
-
-    def _barred(self, state: ScorecardState) -> int:
-        if state.dice is None or not self._sheet.can_force:
-            return 0
-        return state.card._offer(state.dice, state.first_roll).barred
 
     def _check_roll(self, state: ScorecardState, roll: Roll) -> None:
         held = roll.hold.positions
@@ -176,21 +146,23 @@ class ScorecardRules(RuleSet[ScorecardState]):
         player = state.players[seat]
         if isinstance(move, Roll):
             dice = self._merged(state, move, thrown) if move.hold.positions else thrown
-            return state._with(cards, state.throw + 1, dice), (Rolled(player, dice),)
-        assert isinstance(move, _FILLINGS) and state.dice is not None
-        box = self._sheet.numbers[move.category]
+            return within_turn(state, cards, state.throw + 1, dice), (Rolled(player, dice),)
+        assert isinstance(move, _BOX_MOVES) and state.dice is not None
+        table, summary = self._table, summary_of(cards[seat])
+        box = table.numbers[move.category]
         if isinstance(move, Score):
-            offer = cards[seat]._offer(state.dice, state.first_roll)
-            points = offer.points[box]
-            card, earned = cards[seat]._write(box, points, state.dice, offer.extras)
+            scores = table.scores(state.dice.faces, state.first_roll, summary)
+            points, extras = scores.points[box], scores.extras
+            entry = Entry(move.category, points, state.dice)
         else:
-            points = 0
-            card, earned = cards[seat]._write(box, points, None, ())
+            points, extras, entry = 0, (), Entry(move.category, 0)
+        summary, earned = table.write(summary, box, points, extras)
+        card = with_entry(cards[seat], entry, summary)
         events: list[Event] = [Scored(player, move.category, points)]
         for bonus in earned:
             events.append(BonusEarned(player, bonus.name, bonus.points))
         cards = (*cards[:seat], card, *cards[seat + 1 :])
-        return self.end_turn(state._with(cards, state.throw, state.dice)), events
+        return self.end_turn(within_turn(state, cards, state.throw, state.dice)), events
 
     def _merged(self, state: ScorecardState, roll: Roll, thrown: Dice) -> Dice:
         faces = list(state.dice or ())
@@ -201,7 +173,7 @@ class ScorecardRules(RuleSet[ScorecardState]):
     def end_turn(self, state: ScorecardState) -> ScorecardState:
         """Pass the turn, or finish the game if the next card is full, as all then are."""
         passed = state.pass_turn()
-        return state.finish() if passed.card._tally.filled == self._sheet.every_box else passed
+        return state.finish() if summary_of(passed.card).filled == self._table.every_box else passed
 
     def preview(self, state: ScorecardState) -> dict[str, int]:
         """Return each box that may be filled now, with its points, bonuses aside."""
@@ -213,16 +185,35 @@ class ScorecardRules(RuleSet[ScorecardState]):
         """Return the position as plain data, with the rolls left."""
         return {**super().view(state), "rolls_left": state.rolls_left}
 
-    def _build_sheet(self) -> ScoringTable:
-        return checked_sheet(
-            self.title,
-            dice_count=self.dice_count,
-            sides=self.sides,
-            rolls=self.rolls,
-            categories=self.categories,
-            bonuses=self.bonuses,
-            jokers=self.jokers,
-        )
+    @functools.cached_property
+    def _table(self) -> ScoringTable:
+        return scoring_table(self)
+
+
+def scoring_table(rules: ScorecardRules) -> ScoringTable:
+    """Return the scoring table of a scorecard game."""
+    return cast(Pad, boxes_of(rules)).table
+
+
+def roll_scores(state: ScorecardState) -> RollScores:
+    """Return what the dice on the table would score on the mover's card."""
+    assert state.dice is not None
+    return state.rules._table.scores(state.dice.faces, state.first_roll, summary_of(state.card))
+
+
+@make_boxes.register(ScorecardRules)
+@functools.lru_cache(maxsize=64)
+def _make_pad(rules: ScorecardRules) -> Pad:
+    table = checked_table(
+        rules.title,
+        dice_count=rules.dice_count,
+        sides=rules.sides,
+        rolls=rules.rolls,
+        categories=rules.categories,
+        bonuses=rules.bonuses,
+        jokers=rules.jokers,
+    )
+    return Pad(table)
 
 
 @functools.cache
@@ -231,7 +222,7 @@ def _rolls(dice_count: int) -> tuple[Move, ...]:
 
 
 @functools.lru_cache(maxsize=1024)
-def _fillings(names: tuple[str, ...]) -> tuple[Move, ...]:
+def _box_moves(names: tuple[str, ...]) -> tuple[Move, ...]:
     return (*map(Score, names), *map(Strike, names))
 
 

@@ -1,85 +1,64 @@
 """A rule set's boxes, bonuses and jokers, ready for use: the one place where dice are scored.
 
-A box is known here by its number, and a set of boxes is a bit mask.
+A box is known here by its index on the card, and a set of boxes is a bitmask of those indexes.
 """
 
 import functools
 import itertools
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
+from dicekit.core.boxes import CardSummary
 from dicekit.core.dice import Dice, DiceLike, Faces, exact_dice, trusted_dice
-from dicekit.scorecard.parts import Bonus, Category, ExtraBonus, Joker, Progress
+from dicekit.scorecard.parts import Bonus, Category, ExtraBonus, Joker, is_earned, progress_after
 from dicekit.scorecard.patterns import DiceScore
-from dicekit.support.errors import InvalidInput, NoSuchKey
+from dicekit.support.errors import IllegalMove, InvalidInput, NoSuchKey
 from dicekit.support.inputs import as_int, box_name
 from dicekit.support.limits import MAX_LISTED_ROLLS, MAX_OPTION
-from dicekit.support.wording import pluralize, quoted, suggestion
+from dicekit.support.wording import join_words, pluralize, quoted, suggestion
 
-__all__ = ["ByBox", "CardSummary", "RollScores", "ScoringTable"]
+__all__ = ["RollScores", "ScoringTable"]
 
 _T = TypeVar("_T")
 
 
-class CardSummary(NamedTuple):
-    """What a card carries along, so that no move has to add its entries up again."""
-
-    filled: int
-    scored: int  # the boxes that hold more than 0
-    progress: tuple[Progress, ...]  # towards each of the sheet's bonuses
-    bonus: int
-    total: int
-
-
 class RollScores(NamedTuple):
-    """What some dice can do on some card."""
+    """What one roll would score on one card."""
 
     points: tuple[int, ...]  # in each box
-    barred: int  # the boxes that a joker rule closes to these dice
+    barred: int  # a bitmask of the open boxes that a joker rule closes to this roll
     extras: tuple[ExtraBonus, ...]  # earned wherever the dice are scored
 
 
-class ByBox(dict[str, int]):
-    """Points by box, to be looked up in any spelling. It explains a box that is not in it."""
-
-    def __missing__(self, name: str) -> int:
-        if box_name(name) not in self:
-            raise NoSuchKey(
-                f"{quoted(name)} is no box that can be filled now. {suggestion(name, self)}",
-                "unknown_box",
-            )
-        return self[box_name(name)]
-
-
 class _Row(NamedTuple):
-    """All that one roll means, whatever the card."""
+    """One roll's scores before the card is looked at, and the rules that may change them."""
 
     usual: RollScores
     first_roll: RollScores
     jokers: tuple[Joker, ...]
     extras: tuple[ExtraBonus, ...]
-    waits: tuple[tuple[int, int], ...]  # the boxes that it could score in, after which other
+    waiting: int  # a bitmask of the boxes with an `after` in which it could score
 
     @property
     def is_special(self) -> bool:
-        """Whether its offer depends on the card."""
-        return bool(self.jokers or self.extras or self.waits)
+        """Whether its scores depend on the card."""
+        return bool(self.jokers or self.extras or self.waiting)
 
 
 class ScoringTable:
-    """The scoring of one rule set. A game without boxes has an empty sheet."""
+    """The scoring of one rule set."""
 
     def __init__(
         self,
         title: str,
         *,
-        dice_count: int = 0,
-        sides: int = 6,
-        rolls: int = 1,
-        categories: Iterable[Category] = (),
-        bonuses: Iterable[Bonus | ExtraBonus] = (),
-        jokers: Iterable[Joker] = (),
+        dice_count: int,
+        sides: int,
+        rolls: int,
+        categories: Iterable[Category],
+        bonuses: Sequence[Bonus | ExtraBonus],
+        jokers: Iterable[Joker],
     ) -> None:
         self.title = title
         self.dice_count, self.sides, self.rolls = dice_count, sides, rolls
@@ -96,6 +75,9 @@ class ScoringTable:
             [(index, bonus, boxes) for index, bonus, boxes in numbered if boxes >> box & 1]
             for box in range(len(self.names))
         ]
+        self._afters = {
+            box: self.numbers[each.after] for box, each in enumerate(self.categories) if each.after
+        }
         self.can_force = any(joker.forces for joker in self.jokers)
         self.blank = CardSummary(0, 0, (0,) * len(self.bonuses), 0, 0)
         self.row = functools.lru_cache(maxsize=1 << 14)(self._row)
@@ -103,10 +85,10 @@ class ScoringTable:
         self.possible_points = functools.cache(self._possible_points)
 
     def number(self, name: str) -> int:
-        """Return the number of the box that a user named."""
+        """Return the index of the box that a user named."""
         spelled = name if type(name) is str and name in self.numbers else box_name(name)
         if spelled not in self.numbers:
-            hint = suggestion(spelled, self.names) if self.names else "It has no boxes."
+            hint = suggestion(spelled, self.names)
             raise NoSuchKey(f"{self.title} has no box {quoted(name)}. {hint}", "unknown_box")
         return self.numbers[spelled]
 
@@ -115,7 +97,7 @@ class ScoringTable:
         return sum({1 << self.numbers[name] for name in names})
 
     def boxes(self, mask: int) -> list[int]:
-        """Return the numbers of the boxes in a mask."""
+        """Return the indexes of the boxes in a mask."""
         return [box for box in range(len(self.names)) if mask >> box & 1]
 
     def read(self, dice: DiceLike) -> Dice:
@@ -138,12 +120,13 @@ class ScoringTable:
             )
         return itertools.combinations_with_replacement(range(1, self.sides + 1), self.dice_count)
 
-    def offer(self, faces: Faces, first_roll: bool, filled: int, scored: int) -> RollScores:
-        """Work out what these faces can do on a card with these boxes filled and scored."""
+    def scores(self, faces: Faces, first_roll: bool, card: CardSummary) -> RollScores:
+        """Return what a roll would score on a card, of which only `filled` and `scored` count."""
         row = self.row(tuple(sorted(faces)))
         plain = row.first_roll if first_roll else row.usual
         if not row.is_special:
             return plain
+        filled, scored = card.filled, card.scored
         points, allowed = plain.points, self.every_box & ~filled
         for joker in row.jokers:
             if self.mask(joker.filled) & ~filled or self.mask(joker.scored) & ~scored:
@@ -151,37 +134,56 @@ class ScoringTable:
             points = self._with_joker(points, joker, first_roll)
             open_groups = (allowed & self.mask(group) for group in joker.forces)
             allowed = next(filter(None, open_groups), allowed)
-        shut = {box for box, after in row.waits if not scored >> after & 1}
-        points = tuple(0 if box in shut else each for box, each in enumerate(points))
+        if waiting := self.waiting(scored):
+            points = tuple(0 if waiting >> box & 1 else each for box, each in enumerate(points))
         extras = tuple(extra for extra in row.extras if scored >> self.numbers[extra.after] & 1)
         return RollScores(points, self.every_box & ~filled & ~allowed, extras)
 
+    def waiting(self, scored: int) -> int:
+        """Return the boxes that score 0 for now, because their `after` box holds no points."""
+        return sum(1 << box for box, after in self._afters.items() if not scored >> after & 1)
+
+    def allowed(self, card: CardSummary, scores: RollScores | None = None) -> list[int]:
+        """Return the boxes that may be filled on a card: with any roll, or with this one."""
+        return self.boxes(~(card.filled | (scores.barred if scores else 0)))
+
+    def require_unforced(self, card: CardSummary, box: int, scores: RollScores) -> None:
+        """Refuse a box that a joker rule closes to a roll."""
+        if scores.barred >> box & 1:
+            choices = join_words(self.names[each] for each in self.allowed(card, scores))
+            raise IllegalMove(f"the joker rule sends these dice to {choices}.", "joker_forced")
+
+    def scores_again_alike(self, faces: Faces) -> bool:
+        """Say whether the score functions give a sorted roll what they gave it the first time."""
+        return self.row(faces) == self._row(faces)
+
     def watched(self, faces: Faces) -> tuple[int, int]:
-        """Return the boxes whose being filled, and scored, can change these faces' offer."""
+        """Return the boxes that change a roll's scores by being filled, and by holding points."""
         row = self.row(faces)
         filled = [box for joker in row.jokers for box in sum(joker.forces, joker.filled)]
         scored = [box for joker in row.jokers for box in joker.scored]
         scored += [extra.after for extra in row.extras]
-        return self.mask(filled), self.mask(scored + [self.names[after] for _, after in row.waits])
+        scored += [self.names[self._afters[box]] for box in self.boxes(row.waiting)]
+        return self.mask(filled), self.mask(scored)
 
     def write(
-        self, tally: CardSummary, box: int, points: int, extras: tuple[ExtraBonus, ...]
+        self, summary: CardSummary, box: int, points: int, extras: tuple[ExtraBonus, ...]
     ) -> tuple[CardSummary, tuple[Bonus | ExtraBonus, ...]]:
-        """Fill a box. Return the new tally, and the bonuses that came with it."""
-        filled = tally.filled | 1 << box
-        progress = tally.progress
+        """Fill a box. Return the new summary, and the bonuses that came with it."""
+        filled = summary.filled | 1 << box
+        progress = summary.progress
         earned: tuple[Bonus | ExtraBonus, ...] = extras
         for index, bonus, boxes in self._bonuses_by_box[box]:
             before = progress[index]
-            after = bonus._advance(before, points)
+            after = progress_after(bonus, before, points)
             progress = (*progress[:index], after, *progress[index + 1 :])
-            has_it = bonus._is_earned(after, all_filled=not boxes & ~filled)
-            if has_it and not bonus._is_earned(before, all_filled=False):
+            has_it = is_earned(bonus, after, all_filled=not boxes & ~filled)
+            if has_it and not is_earned(bonus, before, all_filled=False):
                 earned += (bonus,)
         gained = sum(bonus.points for bonus in earned) if earned else 0
-        scored = tally.scored | (points > 0) << box
-        total = tally.total + points + gained
-        return CardSummary(filled, scored, progress, tally.bonus + gained, total), earned
+        scored = summary.scored | (points > 0) << box
+        total = summary.total + points + gained
+        return CardSummary(filled, scored, progress, summary.bonus + gained, total), earned
 
     def _with_joker(
         self, points: tuple[int, ...], joker: Joker, first_roll: bool
@@ -202,13 +204,11 @@ class ScoringTable:
         )
         jokers = tuple(joker for joker in self.jokers if _test("a joker", joker.when, dice))
         extras = tuple(e for e in self.extras if _test(f"bonus {e.name!r}", e.when, dice))
-        waits = tuple(
-            (box, self.numbers[category.after])
-            for box, category in enumerate(self.categories)
-            if category.after and (points[box] or first_roll_points[box] or jokers)
+        waiting = sum(
+            1 << box for box in self._afters if points[box] or first_roll_points[box] or jokers
         )
         return _Row(
-            RollScores(points, 0, ()), RollScores(first_roll_points, 0, ()), jokers, extras, waits
+            RollScores(points, 0, ()), RollScores(first_roll_points, 0, ()), jokers, extras, waiting
         )
 
     def _possible_points(self, box: int) -> frozenset[int]:

@@ -1,4 +1,4 @@
-"""Best play within one turn for one goal, in whole numbers and so without rounding."""
+"""Best play within one turn, by backward induction in whole numbers and so without rounding."""
 
 from fractions import Fraction
 
@@ -9,9 +9,10 @@ __all__ = ["TurnPlanner"]
 
 
 class TurnPlanner:
-    """What each hold is worth to a player who goes for the most from the last roll.
+    """The expected payoff of each hold, for a player who may stop at any roll and take its payoff.
 
-    `payoffs` are by the rolls' numbers. Values with r rolls left are kept as numerators over
+    `payoffs` has a number for each of `hands.rolls`, and `rolls` is the most rolls that can be
+    left. Values with r rolls left are kept as numerators over
     (sides ** dice) ** r.
     """
 
@@ -27,7 +28,7 @@ class TurnPlanner:
             stays = (payoff * self._throws**left for payoff in payoffs)
             values = list(map(max, stays, self._best_holds[-1]))
 
-    def holding(self, hand: Faces, rolls_left: int) -> Fraction:
+    def hold_value(self, hand: Faces, rolls_left: int) -> Fraction:
         """Return the mean payoff for holding this hand and rolling the rest."""
         mean = self._means[rolls_left - 1][len(hand)][self._hands.number[hand]]
         return Fraction(mean, self._throws**rolls_left)
@@ -37,7 +38,7 @@ class TurnPlanner:
         means, number = self._means[rolls_left - 1], self._hands.number
         return max(self._hands.holds(roll), key=lambda hand: means[len(hand)][number[hand]])
 
-    def rolling_on(self, roll: Faces, rolls_left: int) -> Fraction:
+    def reroll_value(self, roll: Faces, rolls_left: int) -> Fraction:
         """Return the mean payoff of the best hold from this roll."""
         best = self._best_holds[rolls_left - 1][self._hands.number[roll]]
         return Fraction(best, self._throws**rolls_left)

@@ -7,8 +7,9 @@ from typing import Any
 import attrs
 
 from dicekit.bots import Bot
-from dicekit.core.ruleset import RuleSet, StateT, seat_players
-from dicekit.core.scorecard import sheet_of
+from dicekit.core.referee import require_rules
+from dicekit.core.ruleset import RuleSet, seat_players
+from dicekit.core.state import StateT
 from dicekit.play.game import Game
 from dicekit.play.history import transcript
 from dicekit.play.seeds import read_seed
@@ -80,7 +81,7 @@ def play_game(
 
 def seat_bots(rules: RuleSet[Any], bots: Iterable[Bot]) -> tuple[Bot, ...]:
     """Return the bots, if they are bots and the rules are for so many."""
-    sheet_of(rules)
+    require_rules(rules)
     given: tuple[Any, ...] | None = items_of(bots, MAX_PLAYERS)
     if given is None:
         raise InvalidInput(f"give the bots as a list, not {quoted(bots)}.", "bad_argument")

@@ -11,7 +11,7 @@ import attrs
 
 from dicekit.support.text_tables import columns
 
-__all__ = ["BotResult", "Record", "Results"]
+__all__ = ["BotResult", "ResultCounter", "Results"]
 
 _Z = statistics.NormalDist().inv_cdf(0.975)
 
@@ -79,7 +79,7 @@ class Results:
         return "\n".join(columns(rows))
 
 
-class Record:
+class ResultCounter:
     """One bot's games, counted in whole numbers: small however many, and exact in any order."""
 
     def __init__(self) -> None:

@@ -10,7 +10,7 @@ from dicekit.bots import Bot
 from dicekit.core.ruleset import RuleSet
 from dicekit.play.seeds import numbered_seed, read_seed
 from dicekit.simulation.match import seat_bots
-from dicekit.simulation.results import Record, Results
+from dicekit.simulation.results import ResultCounter, Results
 from dicekit.simulation.series import Outcome, Series
 from dicekit.support.errors import InvalidInput
 from dicekit.support.inputs import read_count
@@ -22,7 +22,7 @@ __all__ = ["game_rows", "simulate"]
 
 _BATCHES_AHEAD = 256  # keeps a large cluster busy, and bounds what waits in memory
 _BATCHES_WANTED = 32  # so that a short series is shared out too
-_MOST_GAMES, _MOST_GAMES_IN_STEP = 50, 2000  # in a batch: about a second of work
+_MOST_GAMES, _MOST_GAMES_AT_ONCE = 50, 2000  # in a batch: about a second of work
 
 
 def simulate(
@@ -55,14 +55,14 @@ def simulate(
     True
     """
     series = _series(rules, bots, games, seed, executor, max_moves)
-    records = [Record() for _ in series.bots]
+    counters = [ResultCounter() for _ in series.bots]
     with contextlib.closing(_outcomes(series, games, executor, progress)) as outcomes:
         for number, (totals, winners) in enumerate(outcomes):
             for seat, bot in enumerate(series.seating(number)):
-                records[bot].totals[totals[seat]] += 1
+                counters[bot].totals[totals[seat]] += 1
                 if seat in winners:
-                    records[bot].wins[len(winners)] += 1
-    by_bot = (record.result(bot.name) for record, bot in zip(records, series.bots, strict=True))
+                    counters[bot].wins[len(winners)] += 1
+    by_bot = (counter.result(bot.name) for counter, bot in zip(counters, series.bots, strict=True))
     return Results(int(games), series.seed, tuple(by_bot))
 
 
@@ -127,7 +127,7 @@ def _outcomes(
     # The first game goes alone: a table that it needs is then solved once, and cached for all.
     for outcomes in _played(series, [range(1)], executor):
         yield from outcomes
-    most = _MOST_GAMES_IN_STEP if series.plays_in_step else _MOST_GAMES
+    most = _MOST_GAMES_AT_ONCE if series.batch_player else _MOST_GAMES
     size = most if executor is None else min(most, 1 + games // _BATCHES_WANTED)
     batches = (range(start, min(start + size, games)) for start in range(1, games, size))
     with (

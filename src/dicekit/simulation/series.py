@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 import attrs
 
 from dicekit.bots import Bot
-from dicekit.bots.ladders import OPTIMAL
+from dicekit.bots.general import OPTIMAL
 from dicekit.core.ruleset import RuleSet
+from dicekit.family import PlayBatch, family_of
 from dicekit.play.seeds import SeededDice, numbered_seed
-from dicekit.scorecard.rules import ScorecardRules
 from dicekit.simulation.match import play_game
 
 __all__ = ["Outcome", "Series"]
@@ -35,17 +35,17 @@ class Series:
         return [(number + seat) % len(self.bots) for seat in range(len(self.bots))]
 
     @property
-    def plays_in_step(self) -> bool:
-        """Whether every seat just plays its own card best, which can be done for many at once."""
-        if not isinstance(self.rules, ScorecardRules):
-            return False
-        longest = len(self.rules.categories) * (self.rules.rolls + 1)
-        return longest <= self.max_moves and all(bot == OPTIMAL for bot in self.bots)
+    def batch_player(self) -> PlayBatch | None:
+        """What plays many seats at once, where each just plays its own card for most points."""
+        if any(bot != OPTIMAL for bot in self.bots):
+            return None
+        return family_of(self.rules).batch_player(self.max_moves)
 
     def play(self, numbers: range) -> list[Outcome]:
         """Play these games. This is what a worker does."""
-        outcomes = self._play_in_step(numbers) if self.plays_in_step else None
-        return outcomes or [self._play_one(number) for number in numbers]
+        if play_batch := self.batch_player:
+            return self._play_at_once(numbers, play_batch)
+        return [self._play_one(number) for number in numbers]
 
     def _play_one(self, number: int) -> Outcome:
         bots = [self.bots[bot] for bot in self.seating(number)]
@@ -53,14 +53,9 @@ class Series:
         game = play_game(self.rules, bots, seed, max_moves=self.max_moves)
         return Outcome(list(game.totals.values()), list(map(game.players.index, game.winners)))
 
-    def _play_in_step(self, numbers: range) -> list[Outcome] | None:
-        from dicekit.scorecard.solver.batch_player import in_step
-
-        assert isinstance(self.rules, ScorecardRules)
-        if (player := in_step(self.rules)) is None:
-            return None
+    def _play_at_once(self, numbers: range, play_batch: PlayBatch) -> list[Outcome]:
         seats = range(len(self.bots))
         games = (SeededDice(numbered_seed(self.seed, number)) for number in numbers)
-        totals = player.totals([(dice, seat) for dice in games for seat in seats])
+        totals = play_batch([(dice, seat) for dice in games for seat in seats])
         by_game = (totals[at : at + len(seats)] for at in range(0, len(totals), len(seats)))
         return [Outcome(own, [s for s in seats if own[s] == max(own)]) for own in by_game]

@@ -3,8 +3,7 @@
 from dicekit.support.extras import requires_extra
 
 with requires_extra("dicekit.solver", "numpy", "platformdirs", "tqdm"):
-    from dicekit.farkle.solver.duel import DuelSolution, solve_duel
-    from dicekit.solver.solution import Advice, Solution
-    from dicekit.solver.solving import solve
+    from dicekit.solver.solution import Advice, DuelSolution, Solution
+    from dicekit.solver.solving import solve, solve_duel
 
 __all__ = ["Advice", "DuelSolution", "Solution", "solve", "solve_duel"]

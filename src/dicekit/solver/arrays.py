@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from dicekit.support.errors import InvalidInput
 
-__all__ = ["Floats", "Ints", "require_room"]
+__all__ = ["Floats", "Ints", "require_within_limits"]
 
 Floats: TypeAlias = NDArray[np.float64]
 Ints: TypeAlias = NDArray[np.intp]
@@ -17,7 +17,7 @@ _MAX_BYTES = 2 * 10**9
 _MAX_STEPS = 10**12
 
 
-def require_room(title: str, size: int, steps: int, way_out: str) -> None:
+def require_within_limits(title: str, size: int, steps: int, way_out: str) -> None:
     """Refuse work that would need more than so many bytes, or steps of arithmetic."""
     if size > _MAX_BYTES or steps > _MAX_STEPS:
         raise InvalidInput(

@@ -20,14 +20,14 @@ _NUMBER = np.dtype("<f8")
 _CHECKSUM_BYTES = 32
 
 
-def cached_table(behaviour: object, build: Callable[[], Floats], use_cache: bool) -> Floats:
-    """Return `build()`, flattened; from disk if rules of the same `behaviour` were solved before.
+def cached_table(fingerprint: object, build: Callable[[], Floats], use_cache: bool) -> Floats:
+    """Return `build()`, flattened; from disk if rules of the same `fingerprint` were solved before.
 
-    `behaviour` is plain data that says all that the table depends on.
+    `fingerprint` is plain data that says all that the table depends on.
     """
     if not use_cache:
         return build().ravel()
-    key = hashlib.sha256(_MAGIC + repr(behaviour).encode()).digest()
+    key = hashlib.sha256(_MAGIC + repr(fingerprint).encode()).digest()
     folder = os.environ.get("DICEKIT_CACHE") or platformdirs.user_cache_dir("dicekit", False)
     path = Path(folder, f"{key.hex()[:32]}.table")
     with contextlib.suppress(OSError):

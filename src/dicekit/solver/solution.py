@@ -7,11 +7,11 @@ from typing import Any, Generic
 import attrs
 
 from dicekit.core.moves import Move
-from dicekit.core.ruleset import RuleSet, StateT
-from dicekit.core.state import State, require_state
+from dicekit.core.ruleset import RuleSet
+from dicekit.core.state import State, StateT, require_state
 from dicekit.support.errors import InvalidInput
 
-__all__ = ["Advice", "Solution", "ranked", "require_solved"]
+__all__ = ["Advice", "DuelSolution", "PerTurnSolution", "Solution", "ranked"]
 
 
 @attrs.frozen
@@ -39,7 +39,7 @@ class Solution(abc.ABC, Generic[StateT]):
         `expected` is the mover's mean final total. In Farkle it is the turn's mean points,
         allowing for the run of farkles. A game that is over has no advice.
         """
-        require_solved(state, self._rules)
+        _require_solved(state, self._rules)
         return [] if state.over else self._advise(state)
 
     @abc.abstractmethod
@@ -49,7 +49,47 @@ class Solution(abc.ABC, Generic[StateT]):
         return f"<Solution of {self._rules!r}, expected {self.expected:.6f}>"
 
 
-def require_solved(state: State, rules: RuleSet[Any]) -> None:
+class PerTurnSolution(Solution[StateT]):
+    """A solution whose values are the points of the turn in progress, not a final total."""
+
+    @abc.abstractmethod
+    def value_of_lost_turn(self, state: StateT) -> float:
+        """Return what losing this turn is worth, with what that costs in later turns."""
+
+    @abc.abstractmethod
+    def is_endgame(self, before: StateT, after: StateT) -> bool:
+        """Say whether a move was about winning, so that points are no measure of it."""
+
+
+class DuelSolution(abc.ABC, Generic[StateT]):
+    """Best play for two who want to win, as `solve_duel` returns it."""
+
+    def __init__(self, rules: RuleSet[StateT]) -> None:
+        self._rules = rules
+
+    @property
+    @abc.abstractmethod
+    def first_player_wins(self) -> float:
+        """The chance of the player who begins, when both play best."""
+
+    def advise(self, state: StateT) -> list[Advice]:
+        """Rank the legal moves, best first. `expected` is the mover's chance to win."""
+        _require_solved(state, self._rules)
+        if len(state.players) != 2:
+            raise InvalidInput(
+                f"a duel has two players, and this game has {len(state.players)}. Use solve.",
+                "bad_players",
+            )
+        return [] if state.over else self._advise(state)
+
+    @abc.abstractmethod
+    def _advise(self, state: StateT) -> list[Advice]: ...
+
+    def __repr__(self) -> str:
+        return f"<DuelSolution of {self._rules!r}, first player wins {self.first_player_wins:.6f}>"
+
+
+def _require_solved(state: State, rules: RuleSet[Any]) -> None:
     """Refuse anything but a position under the rules that were solved."""
     require_state(state, "advise")
     if state.rules != rules:

@@ -1,19 +1,14 @@
 """Choosing the solver for a rule set."""
 
-from typing import Any, cast
+from typing import Any
 
-from dicekit.core.ruleset import RuleSet, StateT
-from dicekit.core.scorecard import sheet_of
-from dicekit.core.standard_play import require_standard_play
-from dicekit.farkle.rules import Farkle
-from dicekit.farkle.solver.points import PointsSolution
-from dicekit.scorecard.rules import ScorecardRules
-from dicekit.scorecard.solver.model import ScorecardModel
-from dicekit.scorecard.solver.solution import ScorecardSolution
-from dicekit.solver.solution import Solution
+from dicekit.core.ruleset import RuleSet
+from dicekit.core.state import StateT
+from dicekit.family import family_of
+from dicekit.solver.solution import DuelSolution, Solution
 from dicekit.support.errors import InvalidInput
 
-__all__ = ["require_solvable", "solve"]
+__all__ = ["require_solvable", "solve", "solve_duel"]
 
 
 def solve(
@@ -28,27 +23,41 @@ def solve(
         cache: Keep the table in the user's cache folder, or in `DICEKIT_CACHE`, and reuse it.
         progress: Show a progress bar; by default only on a terminal.
 
+    >>> from dicekit import Farkle
     >>> round(solve(Farkle.preset("basic")).expected, 2)
     446.57
     """
-    if isinstance(rules, ScorecardRules):
-        return cast(Solution[StateT], ScorecardSolution(rules, cache, progress))
-    return cast(Solution[StateT], PointsSolution(_as_farkle(rules), cache, progress))
+    solution = family_of(rules).solve(cache, progress)
+    if solution is None:
+        raise _no_solver(rules)
+    return solution
+
+
+def solve_duel(
+    rules: RuleSet[StateT], cache: bool = True, progress: bool | None = None
+) -> DuelSolution[StateT]:
+    """Work out how two players best play to win, not for points. A tie counts a half.
+
+    The rules must be a Farkle with `triple_farkle=0`. `cache` and `progress` are as for `solve`.
+
+    >>> from dicekit import Farkle
+    >>> round(solve_duel(Farkle.preset("basic", target=2000)).first_player_wins, 2)
+    0.58
+    """
+    solution = family_of(rules).solve_duel(cache, progress)
+    if solution is None:
+        raise InvalidInput(f"solve_duel needs a Farkle, and {rules.title} is none.", "unsupported")
+    return solution
 
 
 def require_solvable(rules: RuleSet[Any]) -> None:
     """Refuse what `solve` would, as far as that shows without solving anything."""
-    if isinstance(rules, ScorecardRules):
-        ScorecardModel(require_standard_play(rules, ScorecardRules, "solve"))
-    else:
-        require_standard_play(_as_farkle(rules), Farkle, "solve")
+    if not family_of(rules).can_solve():
+        raise _no_solver(rules)
 
 
-def _as_farkle(rules: RuleSet[Any]) -> Farkle:
-    title = sheet_of(rules).title
-    if not isinstance(rules, Farkle):
-        raise InvalidInput(
-            f"solve knows games made from ScorecardRules or Farkle, and {title} is neither.",
-            "unsupported",
-        )
-    return rules
+def _no_solver(rules: RuleSet[Any]) -> InvalidInput:
+    return InvalidInput(
+        f"solve knows games made from ScorecardRules or Farkle, and {rules.title} is neither.",
+        "unsupported",
+    )

@@ -1,5 +1,6 @@
 """The chance to win at Farkle for two players.
 
+This is a two-player zero-sum stochastic game, solved by backward induction.
 The table holds the mover's chance at the start of a turn, for each pair of totals. A bank raises
 the sum of the totals, so the pairs are solved from the largest sum down. A farkle only swaps the
 roles, which ties each pair to its mirror image: the two are solved together, by the secant method.
@@ -7,55 +8,51 @@ roles, which ties each pair to its mirror image: the two are solved together, by
 
 import functools
 import math
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from dicekit.core.moves import Bank
-from dicekit.core.standard_play import require_standard_play
 from dicekit.farkle.choices import choices
-from dicekit.farkle.rules import Farkle
+from dicekit.farkle.rules import Farkle, least_bank_for
 from dicekit.farkle.solver.points import CUT_OFF_CHANCE
 from dicekit.farkle.solver.turn import TurnModel, fingerprint
 from dicekit.farkle.state import FarkleState
-from dicekit.solver.arrays import Floats, Ints, require_room
+from dicekit.solver.arrays import Floats, Ints, require_within_limits
 from dicekit.solver.cache import cached_table
-from dicekit.solver.solution import Advice, ranked, require_solved
+from dicekit.solver.solution import Advice, DuelSolution, ranked
+from dicekit.solver.solving import solve_duel
+from dicekit.support.caching import shared
 from dicekit.support.errors import InvalidInput
 from dicekit.support.progress import progress_bar
 
-__all__ = ["DuelSolution", "solve_duel"]
+__all__ = ["FarkleDuel", "shared_duel"]
 
 _ERROR = 1e-8  # allowed in one turn's chance, for the cut-off and for the iteration
 _MAX_ROUNDS = 100
 
 
-def solve_duel(rules: Farkle, cache: bool = True, progress: bool | None = None) -> "DuelSolution":
-    """Work out how two players best play to win, not for points. A tie counts a half.
-
-    The rules must have `triple_farkle=0`. `cache` and `progress` are as for `solve`.
-
-    >>> round(solve_duel(Farkle.preset("basic", target=2000)).first_player_wins, 2)
-    0.58
-    """
-    require_standard_play(rules, Farkle, "solve_duel")
-    if rules.triple_farkle:
-        raise InvalidInput(
-            "solve_duel cannot count the triple-farkle penalty, which multiplies its states. "
-            "Turn it off with triple_farkle=0.",
-            "unsupported",
-        )
-    return DuelSolution(rules, cache, progress)
+def shared_duel(rules: Farkle) -> "FarkleDuel":
+    """Return the duel that the bots of this process share."""
+    return cast(FarkleDuel, shared(solve_duel, rules))
 
 
-class DuelSolution:
-    """Best play for two at one Farkle table, as `solve_duel` returns it."""
+class FarkleDuel(DuelSolution[FarkleState]):
+    """The mover's chance at the start of a turn, by their own total and the other's, in units."""
+
+    _rules: Farkle
 
     def __init__(self, rules: Farkle, cache: bool, progress: bool | None) -> None:
-        self._rules = rules
-        behaviour = "duel", fingerprint(rules), rules.target, rules.final_round
-        table = cached_table(behaviour, lambda: self._solve(progress), cache)
+        if rules.triple_farkle:
+            raise InvalidInput(
+                "solve_duel cannot count the triple-farkle penalty, which multiplies its states. "
+                "Turn it off with triple_farkle=0.",
+                "unsupported",
+            )
+        super().__init__(rules)
+        key = "duel", fingerprint(rules), rules.target, rules.final_round
+        table = cached_table(key, lambda: self._solve(progress), cache)
         self._wins = table.reshape(math.isqrt(len(table)), -1)
         self._rolls = functools.lru_cache(maxsize=512)(self._sweep_turn)
 
@@ -64,35 +61,25 @@ class DuelSolution:
         """The chance of the player who begins, when both play best."""
         return float(self._wins[0, 0])
 
-    def advise(self, state: FarkleState) -> list[Advice]:
-        """Rank the legal moves, best first. `expected` is the mover's chance to win."""
-        require_solved(state, self._rules)
-        if len(state.players) != 2:
-            raise InvalidInput(
-                f"a duel has two players, and this game has {len(state.players)}. Use solve.",
-                "bad_players",
-            )
-        return [] if state.over else self._advise(state, state.cards[1 - state.seat].total)
-
-    def __repr__(self) -> str:
-        return f"<DuelSolution of {self._rules!r}, first player wins {self.first_player_wins:.6f}>"
+    def _advise(self, state: FarkleState) -> list[Advice]:
+        return self.advise_against(state, state.cards[1 - state.seat].total)
 
     @functools.cached_property
-    def _throws(self) -> TurnModel:
+    def _turn(self) -> TurnModel:
         return TurnModel(self._rules, every_keep=self._rules.final_round)
 
     @functools.cached_property
     def _margin(self) -> int:
         """How far past the target a turn is followed."""
         if self._rules.must_roll_again:
-            return self._throws.span(_ERROR)
+            return self._turn.span(_ERROR)
         # To matter, the cut-off must be reached, and then the lead must be caught up as well.
-        return self._throws.span(_ERROR**0.5) if self._rules.final_round else 0
+        return self._turn.span(_ERROR**0.5) if self._rules.final_round else 0
 
     @functools.cached_property
     def _last_turn(self) -> Floats:
         """The chance in one turn to bank at least so many units, and to beat so large a lead."""
-        throws = self._throws
+        throws = self._turn
         far = throws.span(CUT_OFF_CHANCE)
         ahead = np.arange(far + self._margin + throws.longest + 1) - far
         banks = np.stack([ahead >= 0, _result(ahead)], axis=1)
@@ -100,9 +87,9 @@ class DuelSolution:
 
     def _least(self, totals: Ints) -> Ints:
         """Return the least bank in units. Without the penalty, only a 0 has yet to break in."""
-        rules, units = self._rules, self._throws.units
-        first = max(rules.min_bank, rules.break_in)
-        return np.maximum(np.where(totals == 0, units(first), units(rules.min_bank)), 1)
+        rules, units = self._rules, self._turn.units
+        first, later = (units(least_bank_for(rules, broken_in)) for broken_in in (False, True))
+        return np.maximum(np.where(totals == 0, first, later), 1)
 
     def _banked(self, totals: Ints, theirs: Ints) -> Floats:
         """Return the mover's chance after a bank that makes these totals."""
@@ -118,10 +105,10 @@ class DuelSolution:
         return np.where(totals < target, going_on, 1 - caught)
 
     def _solve(self, progress: bool | None) -> Floats:
-        throws, title = self._throws, f"the duel at {self._rules.title}"
+        throws, title = self._turn, f"the duel at {self._rules.title}"
         size = throws.units(self._rules.target)
         rows = size + int(self._least(np.array(0))) + self._margin + throws.longest
-        require_room(
+        require_within_limits(
             title,
             size * (16 * size + 200 * rows),
             4 * size * rows * (size * throws.work + 100_000),
@@ -141,7 +128,7 @@ class DuelSolution:
     def _solve_pairs(self, mine: Ints, slopes: Floats) -> tuple[Floats, Floats]:
         """Solve all pairs of one sum. Read backwards, each array here is the opponent's."""
         theirs, least = mine[::-1], self._least(mine)
-        top = max(len(self._wins), int((mine + least).max())) + self._margin + self._throws.longest
+        top = max(len(self._wins), int((mine + least).max())) + self._margin + self._turn.longest
         totals = np.arange(top)[:, None]
         banks = np.where(totals >= mine + least, self._banked(totals, theirs), -np.inf)
         wins = self._guess(mine, theirs)
@@ -150,7 +137,7 @@ class DuelSolution:
         for number in range(_MAX_ROUNDS):
             low = mine[busy][0]
             new_lost = 1 - wins[::-1][busy]
-            rolls = self._throws.sweep(banks[low:, busy], new_lost)
+            rolls = self._turn.sweep(banks[low:, busy], new_lost)
             new_turn = rolls[mine[busy] - low, -1, np.arange(len(new_lost))]
             moved = new_lost - lost[busy]
             secants = slopes[busy]
@@ -172,10 +159,10 @@ class DuelSolution:
         inner = wins[up, theirs] + wins[mine, right] - wins[up, right]
         return np.where((mine < last) & (theirs < last), inner, wins[up, right]).clip(0, 1)
 
-    def _advise(self, state: FarkleState, rival: int) -> list[Advice]:
+    def advise_against(self, state: FarkleState, rival: int) -> list[Advice]:
         """Advise against a rival's total. One that is off the table counts as the nearest on it."""
-        rules, unit, target = self._rules, self._throws.unit, len(self._wins)
-        least = max(self._throws.units(rules.least_bank(state)), 1)
+        rules, unit, target = self._rules, self._turn.unit, len(self._wins)
+        least = max(self._turn.units(rules.least_bank(state)), 1)
         if state.final_round:
             behind = rival - state.card.total
             stakes = _Stakes(least, None, behind / unit)
@@ -186,7 +173,7 @@ class DuelSolution:
             decided = max(target - mine, least)
         moves = choices(rules, state)
         gained = np.array([points // unit for _, points, _ in moves])
-        far = self._throws.span(CUT_OFF_CHANCE)
+        far = self._turn.span(CUT_OFF_CHANCE)
         # The usual turn is swept once, from its start. One that runs on is swept from where it is.
         start, end = 0, decided
         if not gained.max() < decided <= target + far:
@@ -202,14 +189,14 @@ class DuelSolution:
 
     def _sweep_turn(self, stakes: "_Stakes", start: int, end: int) -> tuple[Floats, Floats]:
         """Return the value of banking, and of rolling on, from `start` units in the turn."""
-        gained = np.arange(start, end + self._margin + self._throws.longest)
+        gained = np.arange(start, end + self._margin + self._turn.longest)
         if stakes.mine is None:
             banks, lost = _result(gained - stakes.theirs), 0.0
         else:
             banks = self._banked(stakes.mine + gained, np.array(stakes.theirs))
             lost = 1 - self._wins[int(stakes.theirs), stakes.mine]
         banks = np.where(gained >= stakes.least, banks, -np.inf)
-        return banks, self._throws.sweep(banks[:, None], np.array([lost]))[:, :, 0]
+        return banks, self._turn.sweep(banks[:, None], np.array([lost]))[:, :, 0]
 
 
 class _Stakes(NamedTuple):

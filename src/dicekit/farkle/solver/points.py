@@ -1,5 +1,6 @@
 """The most points a turn in Farkle.
 
+This is an average-reward Markov decision process, in which `turn.py` solves each turn.
 A farkle costs more than the turn: it brings the penalty nearer. Each length of the run of farkles
 has its own cost, and those are found together with the long-run mean, by Newton's method.
 """
@@ -9,15 +10,14 @@ import functools
 import numpy as np
 
 from dicekit.core.moves import Bank, Move
-from dicekit.core.standard_play import require_standard_play
 from dicekit.farkle.choices import choices
-from dicekit.farkle.rules import PENALTY_RUN, Farkle
+from dicekit.farkle.rules import PENALTY_RUN, Farkle, least_bank_for
 from dicekit.farkle.scoring import DICE
 from dicekit.farkle.solver.turn import TurnModel, fingerprint
 from dicekit.farkle.state import FarkleState
 from dicekit.solver.arrays import Floats
 from dicekit.solver.cache import cached_table
-from dicekit.solver.solution import Advice, Solution, ranked
+from dicekit.solver.solution import Advice, PerTurnSolution, ranked
 from dicekit.support.progress import Advance, progress_bar
 
 __all__ = ["CUT_OFF_CHANCE", "PointsSolution"]
@@ -25,16 +25,19 @@ __all__ = ["CUT_OFF_CHANCE", "PointsSolution"]
 CUT_OFF_CHANCE = 1e-12  # a turn is cut off where no play gets with more than this chance
 
 
-class PointsSolution(Solution[FarkleState]):
-    """The value of rolling on, for each run of farkles, before the break-in and after it."""
+class PointsSolution(PerTurnSolution[FarkleState]):
+    """The value of rolling on, in an array of three axes.
+
+    They are the turn's points in units, the dice to throw less one, and the run of farkles: first
+    for a player who has broken in, then again for one who has not.
+    """
 
     _rules: Farkle
 
     def __init__(self, rules: Farkle, cache: bool, progress: bool | None) -> None:
         super().__init__(rules)
-        require_standard_play(rules, Farkle, "solve")
-        behaviour = "farkle", fingerprint(rules), rules.triple_farkle
-        table = cached_table(behaviour, lambda: self._solve(progress), cache)
+        key = "farkle", fingerprint(rules), rules.triple_farkle
+        table = cached_table(key, lambda: self._solve(progress), cache)
         self._lost = table[:PENALTY_RUN]
         self._rolls = table[PENALTY_RUN:].reshape(-1, DICE, 2 * PENALTY_RUN)
         self._rolls_from = functools.lru_cache(maxsize=4)(self._sweep_from)
@@ -45,12 +48,12 @@ class PointsSolution(Solution[FarkleState]):
         return float(self._rolls[0, -1, 0])
 
     @functools.cached_property
-    def _throws(self) -> TurnModel:
+    def _turn(self) -> TurnModel:
         return TurnModel(self._rules)
 
     def _solve(self, progress: bool | None) -> Floats:
         with progress_bar(progress, f"Solving {self._rules.title}") as advance:
-            self._throws.span(CUT_OFF_CHANCE)
+            self._turn.span(CUT_OFF_CHANCE)
             advance(0.2)
             self._lost = self._farkle_values(advance)
             return np.concatenate([self._lost, self._sweep_from(0).ravel()])
@@ -63,9 +66,10 @@ class PointsSolution(Solution[FarkleState]):
         """
         penalty = self._rules.triple_farkle
         lost = np.array([0.0] * (PENALTY_RUN - 1) + [-penalty])
-        nudge = 1e-6 * max(penalty, self._throws.unit)
+        nudge = 1e-6 * max(penalty, self._turn.unit)
+        least = least_bank_for(self._rules, broken_in=True)
         while penalty:
-            rolls = self._sweep(0, np.concatenate([lost, lost + nudge]), self._rules.min_bank)
+            rolls = self._sweep(0, np.concatenate([lost, lost + nudge]), least)
             means, nudged = rolls[0, -1].reshape(2, -1)
             slopes = (nudged - means) / nudge
             system = np.eye(PENALTY_RUN - 1) - np.diag(slopes[1:-1], 1)
@@ -78,7 +82,7 @@ class PointsSolution(Solution[FarkleState]):
         return lost
 
     def _sweep(self, start: int, lost: Floats, least: int | Floats, spans: int = 1) -> Floats:
-        throws = self._throws
+        throws = self._turn
         rows = spans * throws.span(CUT_OFF_CHANCE) + throws.longest
         points = (np.arange(rows, dtype=float)[:, None] + start) * throws.unit
         return throws.sweep(np.where(points >= least, points, -np.inf), lost)
@@ -86,16 +90,20 @@ class PointsSolution(Solution[FarkleState]):
     def _sweep_from(self, start: int) -> Floats:
         """Return a span of values from `start` on, each with at least a span to the cut-off."""
         rules = self._rules
-        least = np.repeat([rules.min_bank, max(rules.min_bank, rules.break_in)], PENALTY_RUN)
+        least = np.repeat([least_bank_for(rules, each) for each in (True, False)], PENALTY_RUN)
         rolls = self._sweep(start, np.tile(self._lost, 2), least.astype(float), spans=2)
         return rolls[: len(rolls) // 2]
 
     def _run(self, state: FarkleState) -> int:
         return min(state.farkles[state.seat], PENALTY_RUN - 1)
 
-    def _farkle_value(self, state: FarkleState) -> float:
+    def value_of_lost_turn(self, state: FarkleState) -> float:
         """Return what a farkle is worth now, counting what it costs in later turns."""
         return float(self._lost[self._run(state)])
+
+    def is_endgame(self, before: FarkleState, after: FarkleState) -> bool:
+        """Say whether a move was in the final round, or reached the target."""
+        return after.final_round or after.over
 
     def _advise(self, state: FarkleState) -> list[Advice]:
         column = self._run(state) + PENALTY_RUN * (not state.broken_in[state.seat])
@@ -104,7 +112,7 @@ class PointsSolution(Solution[FarkleState]):
             if isinstance(move, Bank):
                 values.append((move, float(points)))
                 continue
-            part, row = divmod(points // self._throws.unit, len(self._rolls))
+            part, row = divmod(points // self._turn.unit, len(self._rolls))
             rolls = self._rolls_from(part * len(self._rolls)) if part else self._rolls
             values.append((move, rolls[row, dice - 1, column]))
         return ranked(values)

@@ -1,4 +1,7 @@
-"""A Farkle table as arrays, and the sweep that plays one turn best for any stakes.
+"""One turn of Farkle, solved by backward induction over (the turn's points, dice left).
+
+Every keep raises the turn's points, so a *sweep* from high points to low solves the turn, given
+the value of each bank and of a farkle. Both of Farkle's solvers are built on it.
 
 Points are counted in *units*: the largest number that divides every score.
 """
@@ -10,10 +13,11 @@ from collections import defaultdict
 
 import numpy as np
 
-from dicekit.farkle.rules import Farkle
-from dicekit.farkle.scoring import DICE, FACES
-from dicekit.scorecard.holds import orders
-from dicekit.solver.arrays import Floats, Ints, require_room
+from dicekit.core.chances import sorted_throws
+from dicekit.farkle.odds import farkle_chance
+from dicekit.farkle.rules import Farkle, must_roll_on, scoring_of
+from dicekit.farkle.scoring import DICE, FACES, dice_after
+from dicekit.solver.arrays import Floats, Ints, require_within_limits
 
 __all__ = ["TurnModel", "fingerprint"]
 
@@ -23,24 +27,26 @@ _GROUP_WIDTHS = (1, 2, 3, 5, 8)
 
 def fingerprint(rules: Farkle) -> object:
     """Return all that decides how one turn goes, as plain data."""
-    table = sorted(rules._scoring.table.items())
+    table = sorted(scoring_of(rules).table.items())
     return table, rules.no_score, rules.break_in, rules.min_bank, rules.must_roll_again
 
 
 class TurnModel:
-    """What throws of one to six dice offer. Throws with the same choices are one *kind*.
+    """The transitions of a turn, as arrays. Throws with the same choices are one *kind*.
 
     Where more points never hurt, only the best keep of each size counts. With `every_keep` all
     do, as they must when a player may wish to stay just short of the target.
     """
 
     def __init__(self, rules: Farkle, every_keep: bool = False) -> None:
-        self._title, self._must_roll_again = rules.title, rules.must_roll_again
-        keeps = {
-            hand: rules._scoring.keeps(hand)
-            for count in range(1, DICE + 1)
-            for hand in itertools.combinations_with_replacement(FACES, count)
+        self._title, self._must_roll_again = rules.title, must_roll_on(rules, DICE, DICE)
+        scoring, counts = scoring_of(rules), range(1, DICE + 1)
+        chances = {
+            hand: weight / len(FACES) ** count
+            for count in counts
+            for hand, weight in sorted_throws(count, len(FACES)).items()
         }
+        keeps = {hand: scoring.keeps(hand) for hand in chances}
         scores = {points for own in keeps.values() for points in own.values()}
         self.unit = math.gcd(*scores) or 1
         self.longest = max(scores, default=1) // self.unit
@@ -49,12 +55,13 @@ class TurnModel:
         for hand, own in keeps.items():
             # How far ahead each choice leads in a table of (points, dice left), laid out flat.
             ahead = sorted(
-                points // self.unit * DICE + (len(hand) - len(kept) - 1) % DICE
+                points // self.unit * DICE + dice_after(len(hand), len(kept)) - 1
                 for kept, points in own.items()
             )
             useful = set(ahead) if every_keep else {row % DICE: row for row in ahead}.values()
-            kinds[tuple(sorted(useful))][len(hand) - 1] += orders(hand) / len(FACES) ** len(hand)
-        self._risk = kinds.pop((), np.zeros(DICE))[:, None]
+            kinds[tuple(sorted(useful))][len(hand) - 1] += chances[hand]
+        kinds.pop((), None)
+        self._risk = np.array([[float(farkle_chance(scoring, count))] for count in counts])
         order = sorted(kinds, key=len)
         self._weights = np.array([kinds[kind] for kind in order]).reshape(-1, DICE).T.copy()
         self._groups = _grouped(order)
@@ -96,7 +103,7 @@ class TurnModel:
         """Return a gain in units that no play makes, within one turn, with more than `chance`."""
         rows = 4 * self.longest
         while True:
-            require_room(
+            require_within_limits(
                 self._title,
                 2000 * rows,
                 _STEPS_PER_ROW * rows,

@@ -1,4 +1,4 @@
-"""Many optimal cards played at once, in step, on the solver's arrays.
+"""Many optimal cards played at once, vectorized on the solver's arrays.
 
 These are the very games that `Game` and `advise` would play: the dice come from the same digests,
 the values from the same arithmetic, and equal moves are ranked in the same order.
@@ -6,20 +6,21 @@ the values from the same arithmetic, and equal moves are ranked in the same orde
 
 import functools
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dicekit.play.seeds import WORDS, SeededDice, fair_limit
 from dicekit.scorecard.rules import ScorecardRules
+from dicekit.scorecard.scoring import ScoringTable
 from dicekit.scorecard.solver.box_choice import BoxChooser
 from dicekit.scorecard.solver.solution import ScorecardSolution
 from dicekit.solver.arrays import Floats, Ints
 from dicekit.solver.solving import solve
-from dicekit.support.once import shared
+from dicekit.support.caching import shared
 
-__all__ = ["BatchPlayer", "in_step"]
+__all__ = ["BatchPlayer", "batch_totals", "can_play_batches"]
 
 Seat: TypeAlias = tuple[SeededDice, int]
 
@@ -33,29 +34,34 @@ class Turn(NamedTuple):
     faces: Ints
     outcome: Ints
     extra: Ints
-    memory: Ints  # after the turn
+    bonus_state: Ints  # after the turn
 
 
-def in_step(rules: ScorecardRules) -> "BatchPlayer | None":
-    """Return what plays these rules in step, or None if they have too many holds for that."""
-    if rules._sheet.roll_count << rules.dice_count > _MAX_HOLDS:
-        return None
-    solution = shared(solve, rules)
-    assert isinstance(solution, ScorecardSolution)
-    return _in_step(solution)
+def can_play_batches(scoring: ScoringTable, max_moves: int) -> bool:
+    """Say whether a game has few enough holds for this, and surely ends within `max_moves`."""
+    longest = len(scoring.names) * (scoring.rolls + 1)
+    return longest <= max_moves and scoring.roll_count << scoring.dice_count <= _MAX_HOLDS
+
+
+def batch_totals(rules: ScorecardRules, seats: Sequence[Seat]) -> list[int]:
+    """Return the final total of each seat, when it follows `solve(rules)`."""
+    return _shared_player(cast(ScorecardSolution, shared(solve, rules))).totals(seats)
 
 
 class BatchPlayer:
     """The optimal player of one game, for many seats at once."""
 
     def __init__(self, solution: ScorecardSolution) -> None:
-        self._table, self._model = solution._table, solution._model
-        self._sheet, holding = self._model.sheet, self._model.holding
-        holds = [list(map(holding.row, holding.hands.holds(roll))) for roll in holding.hands.rolls]
+        self._table, self._model = solution.table, solution.model
+        self._scoring, hold_values = self._model.scoring, self._model.holds
+        holds = [
+            list(map(hold_values.row, hold_values.hands.holds(roll)))
+            for roll in hold_values.hands.rolls
+        ]
         most = max(map(len, holds))
         self._holds = np.array([own + own[-1:] * (most - len(own)) for own in holds])
-        faces = range(self._sheet.sides + 1)
-        hands = [hand for some in holding.hands.by_size[:-1] for hand in some]
+        faces = range(self._scoring.sides + 1)
+        hands = [hand for some in hold_values.hands.by_size[:-1] for hand in some]
         self._counts = np.array([[hand.count(face) for face in faces] for hand in hands])
 
     def totals(self, seats: Sequence[Seat]) -> list[int]:
@@ -65,32 +71,39 @@ class BatchPlayer:
         for start in range(0, len(seats), at_once):
             turns = list(self.turns(seats[start : start + at_once]))
             written = sum(model.outcome_points[turn.outcome] + turn.extra for turn in turns)
-            totals += (written + model.memory.bonuses()[turns[-1].memory].astype(int)).tolist()
+            totals += (
+                written + model.bonus_states.bonuses()[turns[-1].bonus_state].astype(int)
+            ).tolist()
         return totals
 
     def turns(self, seats: Sequence[Seat]) -> Iterator[Turn]:
         """Play the seats' cards from empty to full."""
-        filled = memory = np.zeros(len(seats), np.intp)
+        filled = bonus_state = np.zeros(len(seats), np.intp)
         for number in range(self._model.boxes):
-            turn = self._turn(seats, number, filled, memory)
-            filled, memory = filled | 1 << self._model.outcome_box[turn.outcome], turn.memory
+            turn = self._turn(seats, number, filled, bonus_state)
+            filled, bonus_state = (
+                filled | 1 << self._model.outcome_box[turn.outcome],
+                turn.bonus_state,
+            )
             yield turn
 
-    def _turn(self, seats: Sequence[Seat], turn: int, filled: Ints, memory: Ints) -> Turn:
-        model, sheet = self._model, self._sheet
-        positions, column = np.unique(filled * model.memory.count + memory, return_inverse=True)
-        outcomes, *holds = self._values(*np.divmod(positions, model.memory.count))
-        marks = model.marks(filled, memory)
-        faces = np.zeros((len(seats), sheet.dice_count), np.intp)
+    def _turn(self, seats: Sequence[Seat], turn: int, filled: Ints, bonus_state: Ints) -> Turn:
+        model, scoring = self._model, self._scoring
+        positions, column = np.unique(
+            filled * model.bonus_states.count + bonus_state, return_inverse=True
+        )
+        outcomes, *holds = self._values(*np.divmod(positions, model.bonus_states.count))
+        card_bits = model.card_bits(filled, bonus_state)
+        faces = np.zeros((len(seats), scoring.dice_count), np.intp)
         outcome, extra = np.zeros((2, len(seats)), np.intp)
         busy, held = np.arange(len(seats)), np.zeros(faces.shape, bool)
-        for throw in range(sheet.rolls):
+        for throw in range(scoring.rolls):
             thrown = self._throw([seats[seat] for seat in busy.tolist()], turn, throw)
             faces[busy] = np.where(held, faces[busy], thrown)
-            rolls = model.holding.roll_numbers(faces[busy])
-            fillings = model.usual if throw else model.first
+            rolls = model.holds.roll_numbers(faces[busy])
+            chooser = model.usual if throw else model.first
             stop, outcome[busy], extra[busy] = self._best_box(
-                fillings, rolls, marks[busy], outcomes, column[busy]
+                chooser, rolls, card_bits[busy], outcomes, column[busy]
             )
             if not holds:
                 break
@@ -99,27 +112,27 @@ class BatchPlayer:
             rolling = values.max(axis=1) > stop
             busy = busy[rolling]
             held = self._places(faces[busy], _best(options, values)[rolling])
-        return Turn(faces, outcome, extra, model.memory_after(memory, outcome))
+        return Turn(faces, outcome, extra, model.bonus_state_after(bonus_state, outcome))
 
-    def _values(self, filled: Ints, memory: Ints) -> list[Floats]:
+    def _values(self, filled: Ints, bonus_state: Ints) -> list[Floats]:
         """Return, by position, the outcomes' values and then the holds' for each roll left."""
         blocks = [
-            [outcomes, *map(np.concatenate, self._model.hold_values(outcomes, marks))]
-            for outcomes, marks in self._model.blocks(self._table, filled, memory)
+            [outcomes, *map(np.concatenate, self._model.hold_values(outcomes, card_bits))]
+            for outcomes, card_bits in self._model.blocks(self._table, filled, bonus_state)
         ]
         return [np.hstack(parts) for parts in zip(*blocks, strict=True)]
 
     def _best_box(
-        self, fillings: BoxChooser, rolls: Ints, marks: Ints, outcomes: Floats, column: Ints
+        self, chooser: BoxChooser, rolls: Ints, card_bits: Ints, outcomes: Floats, column: Ints
     ) -> tuple[Floats, Ints, Ints]:
         """Return the value, the outcome and the extra bonus of each card's best box."""
-        offers, boxes = fillings.offers, self._model.boxes
-        offer = offers.numbers(rolls, marks)
-        scores = fillings.outcomes[offer]
-        options = np.hstack([scores, np.broadcast_to(self._model.strikes, scores.shape)])
-        extras = offers.extra[offer, None] * (np.arange(2 * boxes) < boxes)
+        scores, boxes = chooser.scores, self._model.boxes
+        row = scores.numbers(rolls, card_bits)
+        scored = chooser.outcomes[row]
+        options = np.hstack([scored, np.broadcast_to(self._model.strikes, scored.shape)])
+        extras = scores.extra[row, None] * (np.arange(2 * boxes) < boxes)
         values = outcomes[options, column[:, None]] + extras
-        values[np.tile(offers.barred[offer], 2)] = -np.inf
+        values[np.tile(scores.barred[row], 2)] = -np.inf
         return values.max(axis=1), _best(options, values), _best(extras, values)
 
     def _places(self, faces: Ints, holds: Ints) -> NDArray[np.bool_]:
@@ -129,7 +142,7 @@ class BatchPlayer:
         return held
 
     def _throw(self, seats: Sequence[Seat], turn: int, throw: int) -> Ints:
-        count, sides = self._sheet.dice_count, self._sheet.sides
+        count, sides = self._scoring.dice_count, self._scoring.sides
         digests = b"".join([dice.digest(seat, turn, throw) for dice, seat in seats])
         words = np.frombuffer(digests, "<u2").reshape(-1, WORDS)[:, :count].astype(np.intp)
         faces = words % sides + 1
@@ -139,7 +152,7 @@ class BatchPlayer:
         return faces
 
 
-_in_step = functools.lru_cache(maxsize=2)(BatchPlayer)
+_shared_player = functools.lru_cache(maxsize=2)(BatchPlayer)
 
 
 def _best(options: Ints, values: Floats) -> Ints:

@@ -1,20 +1,24 @@
-"""Holding and rolling, for many positions at once: a row for each hand, a column for each."""
+"""The value of holding dice and rolling the rest, for many positions at once.
+
+In each array of values here, a row is a hand (see `holds.py`) and a column is a position.
+"""
 
 import itertools
 from collections.abc import Sequence
 
 import numpy as np
 
-from dicekit.scorecard.holds import HoldGraph, orders
+from dicekit.scorecard.holds import HoldGraph
 from dicekit.solver.arrays import Floats, Ints
 
 __all__ = ["HoldValues", "as_layers", "best_of"]
 
 
 def as_layers(choices: Sequence[Sequence[int]]) -> list[Ints]:
-    """Return everyone's first choice, then the second choices, and so on.
+    """Turn lists of indexes, of unequal lengths, into arrays for `best_of`.
 
-    A layer ends after the last who has so many; those before with fewer repeat their last.
+    Layer n holds the nth index of each list. It ends after the last list that is so long, and
+    shorter lists before that repeat their last index.
     """
     layers = []
     for depth in range(max(map(len, choices))):
@@ -24,7 +28,7 @@ def as_layers(choices: Sequence[Sequence[int]]) -> list[Ints]:
 
 
 def best_of(values: Floats, layers: list[Ints]) -> Floats:
-    """Return, for each chooser, the best of the rows that it may choose."""
+    """Return, for each list given to `as_layers`, the maximum of those rows of `values`."""
     best = values.take(layers[0], axis=0)
     for layer in layers[1:]:
         some = best[: len(layer)]
@@ -33,7 +37,7 @@ def best_of(values: Floats, layers: list[Ints]) -> Floats:
 
 
 class HoldValues:
-    """The links between hands, as arrays.
+    """A `HoldGraph` as arrays. `chances` has the chance of each roll when all dice are thrown.
 
     All arithmetic is element by element, in a fixed order. A position therefore gets the very
     same values alone as in any block, and a bot and its fast path break ties alike.
@@ -41,7 +45,7 @@ class HoldValues:
 
     def __init__(self, hands: HoldGraph) -> None:
         self.hands = hands
-        self.chances = np.array([orders(r) / hands.sides**hands.dice_count for r in hands.rolls])
+        self.chances = np.array(hands.weights) / sum(hands.weights)
         self._grown = [np.array(grown).T.copy() for grown in hands.grown]
         self._shrunk = [as_layers(shrunk) for shrunk in hands.shrunk[1:]]
         self._starts = [0, *itertools.accumulate(map(len, hands.by_size))]
@@ -51,14 +55,14 @@ class HoldValues:
         return self._starts[len(hand)] + self.hands.number[hand]
 
     def roll_numbers(self, faces: Ints) -> Ints:
-        """Return the number of the roll that each row of faces makes."""
+        """Given faces by (seat, place), return the index of each seat's roll."""
         numbers = np.zeros(len(faces), np.intp)
         for grown, face in zip(self._grown, faces.T, strict=True):
             numbers = grown[face - 1, numbers]
         return numbers
 
     def means(self, rolls: Floats) -> list[Floats]:
-        """From the value of each roll, return the value of each hold, by its size."""
+        """Given values by (roll, position), return for each size those by (hold, position)."""
         means = [rolls]
         for grown in reversed(self._grown):
             total = means[-1].take(grown[0], axis=0)
@@ -69,7 +73,7 @@ class HoldValues:
         return means[:0:-1]
 
     def best(self, means: list[Floats]) -> Floats:
-        """Return the value of each roll's best hold."""
+        """Given what `means` returns, return the best hold's value by (roll, position)."""
         best = means[0]
         for layers, own in zip(self._shrunk, means[1:], strict=False):
             best = best_of(best, layers)

@@ -1,59 +1,61 @@
-"""Every offer that dice can make in a scorecard game, asked of the very code that play uses."""
+"""Every `RollScores` of a scorecard game as arrays, asked of the very code that play uses."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
+from dicekit.core.boxes import CardSummary
 from dicekit.core.dice import Faces
 from dicekit.scorecard.holds import HoldGraph
 from dicekit.scorecard.scoring import RollScores, ScoringTable
-from dicekit.solver.arrays import Ints, require_room
+from dicekit.solver.arrays import Ints, require_within_limits
 
 __all__ = ["ScoreArrays", "SpecialRoll", "fingerprint"]
 
-_STEPS_PER_OFFER = 200_000  # in Python, an offer costs as much as so many array steps
+_STEPS_PER_ROW = 200_000  # in Python, a row costs as much as so many array steps
 _BYTES_PER_POINTS = 100
 
 
 class SpecialRoll(NamedTuple):
-    """A roll whose offer depends on the card, through a joker, an extra bonus or an `after`."""
+    """A roll whose scores depend on the card, through a joker, an extra bonus or an `after`."""
 
     roll: int
-    watched: int  # the bits that matter, of a card's marks
+    watched: int  # the bits that matter, of the card bits
     patterns: Ints  # what those bits can be, in rising order
-    start: int  # the number of the first pattern's offer
+    start: int  # the row of the first pattern
 
-    def pattern(self, marks: Ints) -> Ints:
+    def pattern(self, card_bits: Ints) -> Ints:
         """Return which of the patterns each card has."""
-        return self.patterns.searchsorted(marks & self.watched)
+        return self.patterns.searchsorted(card_bits & self.watched)
 
 
 class ScoreArrays:
-    """The offers of all rolls, numbered, for a turn's first roll or for the others.
+    """The scores of all rolls, for a turn's first roll or for the others.
 
-    A card's *marks* are its filled boxes, with its scored boxes in the bits above them.
+    There is a row for each roll, and then one for each pattern of each special roll.
+    *Card bits* are a card's filled boxes, with its scored boxes in the bits above them.
 
     Attributes:
-        points: By offer and box. The first offers are those of the rolls, jokers aside.
-        barred: By offer and box, whether a joker rule closes the box.
-        extra: By offer, the extra bonuses together.
+        points: By row and box.
+        barred: By row and box, whether a joker rule closes the box.
+        extra: By row, the extra bonuses together.
     """
 
-    def __init__(self, sheet: ScoringTable, hands: HoldGraph, first_roll: bool) -> None:
-        rows = [sheet.row(roll) for roll in hands.rolls]
-        offers: list[RollScores] = [row.first_roll if first_roll else row.usual for row in rows]
-        boxes = len(sheet.names)
+    def __init__(self, scoring: ScoringTable, hands: HoldGraph, first_roll: bool) -> None:
+        rows = [scoring.row(roll) for roll in hands.rolls]
+        scores: list[RollScores] = [row.first_roll if first_roll else row.usual for row in rows]
+        boxes = len(scoring.names)
         watched = {
-            number: sheet.watched(roll)
+            number: scoring.watched(roll)
             for number, (roll, row) in enumerate(zip(hands.rolls, rows, strict=True))
             if row.is_special
         }
         count = sum(2 ** (f & ~s).bit_count() * 3 ** s.bit_count() for f, s in watched.values())
-        require_room(
-            sheet.title,
+        require_within_limits(
+            scoring.title,
             count * boxes * _BYTES_PER_POINTS,
-            count * _STEPS_PER_OFFER,
+            count * _STEPS_PER_ROW,
             "Let its jokers name fewer boxes, or apply to fewer rolls.",
         )
         self.specials: list[SpecialRoll] = []
@@ -63,18 +65,21 @@ class ScoreArrays:
             ]
             patterns = np.array([f | s << boxes for f, s in cards])
             bits = filled | scored | scored << boxes
-            self.specials.append(SpecialRoll(number, bits, patterns, len(offers)))
-            offers += [sheet.offer(hands.rolls[number], first_roll, *card) for card in cards]
-        self.points = np.array([offer.points for offer in offers])
-        self.barred = np.array([o.barred for o in offers])[:, None] >> np.arange(boxes) & 1 == 1
-        self.extra = np.array([sum(extra.points for extra in offer.extras) for offer in offers])
+            self.specials.append(SpecialRoll(number, bits, patterns, len(scores)))
+            scores += [
+                scoring.scores(hands.rolls[number], first_roll, CardSummary(*card))
+                for card in cards
+            ]
+        self.points = np.array([each.points for each in scores])
+        self.barred = np.array([o.barred for o in scores])[:, None] >> np.arange(boxes) & 1 == 1
+        self.extra = np.array([sum(extra.points for extra in each.extras) for each in scores])
 
-    def numbers(self, rolls: Ints, marks: Ints) -> Ints:
-        """Return the offer that each roll makes on its card."""
+    def numbers(self, rolls: Ints, card_bits: Ints) -> Ints:
+        """Return the row that each roll has on its card."""
         numbers = rolls.copy()
         for special in self.specials:
             here = rolls == special.roll
-            numbers[here] = special.start + special.pattern(marks[here])
+            numbers[here] = special.start + special.pattern(card_bits[here])
         return numbers
 
 
@@ -86,26 +91,29 @@ def _subsets(mask: int) -> Iterator[int]:
         yield subset
 
 
-def fingerprint(sheet: ScoringTable) -> object:
-    """Return all that decides how a game is played best, and no name, as plain data."""
+def fingerprint(scoring: ScoringTable) -> object:
+    """Return all that decides how a game is played best, and no name, as a cache key."""
 
     def special(roll: Faces) -> object:
-        row = sheet.row(roll)
+        row = scoring.row(roll)
         jokers = [
             (
-                [sheet.mask(boxes) for boxes in (joker.filled, joker.scored, *joker.forces)],
-                [(sheet.numbers[box], sheet.read(dice).faces) for box, dice in joker.counts_as],
+                [scoring.mask(boxes) for boxes in (joker.filled, joker.scored, *joker.forces)],
+                [(scoring.numbers[box], scoring.read(dice).faces) for box, dice in joker.counts_as],
             )
             for joker in row.jokers
         ]
-        extras = [(sheet.numbers[extra.after], extra.points) for extra in row.extras]
-        return jokers, extras, row.waits
+        extras = [(scoring.numbers[extra.after], extra.points) for extra in row.extras]
+        afters = [
+            scoring.numbers[scoring.categories[b].after or ""] for b in scoring.boxes(row.waiting)
+        ]
+        return jokers, extras, tuple(zip(scoring.boxes(row.waiting), afters, strict=True))
 
     rolls = [
-        (sheet.row(roll).usual.points, sheet.row(roll).first_roll.points, special(roll))
-        for roll in sheet.every_roll()
+        (scoring.row(roll).usual.points, scoring.row(roll).first_roll.points, special(roll))
+        for roll in scoring.every_roll()
     ]
     bonuses = [
-        (sheet.mask(b.boxes), b.at_least, b.points, bool(b.every_box)) for b in sheet.bonuses
+        (scoring.mask(b.boxes), b.at_least, b.points, bool(b.every_box)) for b in scoring.bonuses
     ]
-    return "scorecard", sheet.dice_count, sheet.sides, sheet.rolls, bonuses, rolls
+    return "scorecard", scoring.dice_count, scoring.sides, scoring.rolls, bonuses, rolls

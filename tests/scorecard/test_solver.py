@@ -30,7 +30,7 @@ def test_known_means(rules, mean):
 
 @pytest.mark.parametrize(("rules", "count"), [(FiveDice(), 536_448), (GDice(), 808_448)], ids=str)
 def test_only_the_positions_that_can_be_reached_are_solved(rules, count):
-    assert solve(rules)._model.count_positions() == count
+    assert solve(rules).model.count_positions() == count
 
 
 def faces_held(state, move):

@@ -1,4 +1,4 @@
-"""Solutions that bots and the coach share, so that a process loads each table once."""
+"""Working something out once: for an object, or for a whole process."""
 
 import functools
 import threading
@@ -7,10 +7,26 @@ from typing import Any, Generic, TypeVar, cast
 
 from dicekit.support.errors import InvalidInput
 
-__all__ = ["shared"]
+__all__ = ["cached_on_instance", "shared"]
 
 _Rules = TypeVar("_Rules")
 _Solved = TypeVar("_Solved")
+
+
+def cached_on_instance(build: Callable[[_Rules], _Solved]) -> Callable[[_Rules], _Solved]:
+    """Make a function of one object keep its result in that object, as a cached property does."""
+    key = f"_cached {build.__qualname__} {id(build)}"
+
+    @functools.wraps(build)
+    def cached(instance: _Rules) -> _Solved:
+        try:
+            return instance.__dict__[key]  # type: ignore[no-any-return]
+        except (KeyError, AttributeError):
+            pass
+        built = build(instance)
+        return cast(_Solved, vars(instance).setdefault(key, built))
+
+    return cached
 
 
 def shared(solver: Callable[[_Rules], _Solved], rules: _Rules) -> _Solved:

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from dicekit import Category, FiveDice, GDice, Rolled, Scored, bots
 from dicekit.play.seeds import SeededDice
-from dicekit.scorecard.solver.batch_player import in_step
+from dicekit.scorecard.solver.batch_player import BatchPlayer
 from dicekit.simulation import game_rows, play_game, series, simulate
 from dicekit.solver import solve
 from tests.helpers import Mini, define
@@ -15,7 +15,7 @@ from tests.small_games import small_games
 
 def check_same_games(rules, seeds, players=2):
     """Every turn must end with the same dice in the same places, in the same box."""
-    player = in_step(rules)
+    player = BatchPlayer(solve(rules))
     seats = [(SeededDice(seed), seat) for seed in seeds for seat in range(players)]
     turns, totals, model = list(player.turns(seats)), player.totals(seats), player._model
     games = {seed: play_game(rules, [bots.optimal(rules)] * players, seed) for seed in seeds}
@@ -60,7 +60,7 @@ def test_simulate_gives_the_same_rows_with_and_without_it(monkeypatch):
     with monkeypatch.context() as patch:
         patch.delattr(series, "play_game")
         fast = list(game_rows(Mini(), pair, 300, seed=1))
-    monkeypatch.setattr(series.Series, "plays_in_step", False)
+    monkeypatch.setattr(series.Series, "batch_player", None)
     assert list(game_rows(Mini(), pair, 300, seed=1)) == fast
     assert any(row["win"] == 0.5 for row in fast)
 

@@ -1,0 +1,139 @@
+"""The referee: it admits a move, has the rules apply it, and keeps the counts.
+
+`Game.play`, `RuleSet.step` and the checker all play through it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, Generic
+
+from dicekit.core.boxes import boxes_of
+from dicekit.core.declaration import overrides_play
+from dicekit.core.dice import Dice, DiceLike, exact_dice
+from dicekit.core.events import Event, GameOver
+from dicekit.core.moves import Move
+from dicekit.core.notation import not_now, require_own_text
+from dicekit.core.state import StateT
+from dicekit.support.caching import cached_on_instance
+from dicekit.support.errors import IllegalMove, InvalidInput
+from dicekit.support.limits import MAX_DICE
+from dicekit.support.wording import quoted
+
+if TYPE_CHECKING:
+    from dicekit.core.ruleset import RuleSet
+
+__all__ = ["Referee", "game_over", "referee_for", "require_rules"]
+
+_PLACES = frozenset(range(MAX_DICE))
+
+
+class Referee(Generic[StateT]):
+    """Plays moves under one rule set, and catches what its methods get wrong."""
+
+    def __init__(self, rules: RuleSet[StateT]) -> None:
+        self._rules = rules
+        # A family's own `check` refuses exactly what its `moves` leaves out, and is far quicker.
+        self._trusts_check = not {"moves", "check", "throws"} & set(overrides_play(rules))
+        self._last_listed: tuple[StateT | None, tuple[Move, ...]] = None, ()
+
+    def moves(self, state: StateT) -> tuple[Move, ...]:
+        """Return the legal moves. The last answer is cached, as a move asks for it repeatedly."""
+        listed_for, moves = self._last_listed
+        if listed_for is not state:
+            moves = () if state.over else tuple(self._rules.moves(state))
+            self._last_listed = state, moves
+        return moves
+
+    def as_listed(self, state: StateT, move: Move) -> Move:
+        """Return the legal move that equals this one, whose text a saved game can read back."""
+        legal = self.moves(state)
+        if move not in legal:
+            raise not_now(str(move), legal, state.dice)
+        listed = legal[legal.index(move)]
+        require_own_text(listed, legal)
+        return listed
+
+    def admit(self, state: StateT, move: Move) -> tuple[Move, Sequence[int]]:
+        """Refuse all but a legal move. Return it as it is listed, and the places that it throws."""
+        if not isinstance(move, Move):
+            raise _not_a_move(move)
+        if state.over:
+            raise game_over()
+        rules = self._rules
+        rules.check(state, move)
+        if self._trusts_check:
+            return move, rules.throws(state, move)
+        move = self.as_listed(state, move)
+        places = rules.throws(state, move)
+        if not isinstance(places, Sequence) or len(_PLACES.intersection(places)) != len(places):
+            raise self._wrong_return("throws", "distinct places, such as range(2)", places)
+        return move, places
+
+    def read_throw(self, faces: DiceLike, places: Sequence[int]) -> Dice:
+        """Read the real dice that a user gave for these places."""
+        return exact_dice(faces, len(places), self._rules.sides, "this move throws")
+
+    def apply(self, state: StateT, move: Move, thrown: Dice) -> tuple[StateT, tuple[Event, ...]]:
+        """Play an admitted move, count its throw, and add `GameOver` if it ends the game."""
+        result = self._rules.apply(state, move, thrown)
+        try:
+            after, events = result
+            over, events = after.over, tuple(events)
+        except (TypeError, ValueError, AttributeError):
+            raise self._wrong_return("apply", "a state and a list of events", result) from None
+        if over:
+            return after, _with_game_over(after, events)
+        # Seeded dice are drawn by this count: left as it was, they would come again.
+        uncounted = after.throw == state.throw and after.turn == state.turn
+        if uncounted and after.seat == state.seat and thrown.faces:
+            after = after.replace(throw=state.throw + 1)
+        return after, events
+
+    def leave(self, state: StateT, player: str) -> tuple[StateT, tuple[Event, ...]]:
+        """Take a player out of the game, unless it is over or they have left already."""
+        if state.over:
+            raise game_over()
+        if player in state.left:
+            raise IllegalMove(f"{player} has already left the game.", "already_left")
+        after, events = self._rules.leave(state, player)
+        return after, _with_game_over(after, events)
+
+    def _wrong_return(self, method: str, wanted: str, got: object) -> InvalidInput:
+        owner = type(self._rules).__name__
+        return InvalidInput(
+            f"{owner}.{method} must return {wanted}, not {quoted(got)}.", "bad_rules"
+        )
+
+
+@cached_on_instance
+def referee_for(rules: RuleSet[StateT]) -> Referee[StateT]:
+    """Return the referee of a rule set."""
+    require_rules(rules)
+    return Referee(rules)
+
+
+def require_rules(rules: RuleSet[Any]) -> None:
+    """Refuse anything but a rule set whose definition is sound."""
+    boxes_of(rules)
+
+
+def _with_game_over(state: StateT, events: Sequence[Event]) -> tuple[Event, ...]:
+    if state.over and not any(isinstance(event, GameOver) for event in events):
+        return (*events, GameOver(state.winners))
+    return tuple(events)
+
+
+def game_over() -> IllegalMove:
+    """Explain that nothing more can be played."""
+    return IllegalMove("the game is over. Start a new one, or undo the last move.", "game_over")
+
+
+def _not_a_move(given: object) -> InvalidInput:
+    if isinstance(given, str):
+        hint = f"To play what was typed, read it first: game.parse_move({quoted(given)})."
+    elif isinstance(given, type):
+        hint = f"Call it: {given.__name__}()."
+    else:
+        hint = "Play one such as Roll() or Score('chance'); game.moves() lists them."
+    return InvalidInput(f"{quoted(given)} is not a move. {hint}", "bad_move")

@@ -1,0 +1,78 @@
+"""How a family of games hands its quicker tools to the general ones.
+
+A general tool never asks which game it has. It calls `family_of(rules)`, and asks that for a
+quicker form of itself.
+"""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, Generic, TypeAlias, TypeVar
+
+from dicekit.core.dice import Dice
+from dicekit.core.referee import require_rules
+from dicekit.core.ruleset import RuleSet
+from dicekit.play.seeds import SeededDice
+
+if TYPE_CHECKING:  # these load NumPy, which `import dicekit` must not
+    from dicekit.bots.bot import Opponent
+    from dicekit.envs.encoding import Layout
+    from dicekit.solver.solution import DuelSolution, Solution
+
+__all__ = ["Family", "PlayBatch", "family_of", "register_family"]
+
+RulesT = TypeVar("RulesT", bound=RuleSet[Any])
+
+PlayBatch: TypeAlias = Callable[[Sequence[tuple[SeededDice, int]]], list[int]]
+"""Takes a game's dice and a seat for each of many cards, and returns their final totals."""
+
+
+class Family(Generic[RulesT]):
+    """What a family offers for one rule set. This base offers nothing; None means "not from me"."""
+
+    def __init__(self, rules: RulesT) -> None:
+        self.rules = rules
+
+    def can_solve(self) -> bool:
+        """Say whether `solve` has an answer, or raise its refusal, without solving anything."""
+        return False
+
+    def solve(self, cache: bool, progress: bool | None) -> Solution[Any] | None:
+        """Return the best play for points."""
+        return None
+
+    def solve_duel(self, cache: bool, progress: bool | None) -> DuelSolution[Any] | None:
+        """Return the best play of two who want to win."""
+        return None
+
+    def ladder(self) -> tuple[Opponent, ...] | None:
+        """Return the opponents, weakest first."""
+        return None
+
+    def batch_player(self, max_moves: int) -> PlayBatch | None:
+        """Return what plays many seats at once, just as `bots.optimal` would one by one."""
+        return None
+
+    def layout(self) -> Layout | None:
+        """Return the actions and observations of a learning environment."""
+        return None
+
+    def check_scores(self, dice: Dice | None) -> None:
+        """Raise `AssertionError` if these dice (with None, any) do not always score alike."""
+
+
+@functools.singledispatch
+def _family(rules: RuleSet[Any]) -> Family[Any]:
+    return Family(rules)
+
+
+def register_family(base: type[RulesT], family: type[Family[RulesT]]) -> None:
+    """Make `family` serve all rule sets that are made from `base`."""
+    _family.register(base, family)
+
+
+def family_of(rules: RuleSet[Any]) -> Family[Any]:
+    """Return what the family of these rules offers for them."""
+    require_rules(rules)
+    return _family(rules)

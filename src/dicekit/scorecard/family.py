@@ -1,0 +1,63 @@
+"""All that scorecard games hand to the general tools. Each part is imported when first needed."""
+
+from __future__ import annotations
+
+import functools
+from typing import TYPE_CHECKING, Any
+
+from dicekit.core.declaration import require_standard_play
+from dicekit.core.dice import Dice
+from dicekit.family import Family, PlayBatch
+from dicekit.scorecard.rules import ScorecardRules, scoring_table
+
+if TYPE_CHECKING:
+    from dicekit.bots.bot import Opponent
+    from dicekit.envs.encoding import Layout
+    from dicekit.solver.solution import Solution
+
+__all__ = ["ScorecardFamily"]
+
+_ROLLS_CHECKED = 5000  # up to here every roll is scored, not just those that come up
+
+
+class ScorecardFamily(Family[ScorecardRules]):
+    """The quicker tools for one scorecard game. `Family` describes each method."""
+
+    def can_solve(self) -> bool:
+        from dicekit.scorecard.solver.model import ScorecardModel
+
+        require_standard_play(self.rules, ScorecardRules, "solve")
+        ScorecardModel(scoring_table(self.rules))  # which refuses a game that is too large
+        return True
+
+    def solve(self, cache: bool, progress: bool | None) -> Solution[Any]:
+        from dicekit.scorecard.solver.solution import ScorecardSolution
+
+        require_standard_play(self.rules, ScorecardRules, "solve")
+        return ScorecardSolution(self.rules, cache, progress)
+
+    def ladder(self) -> tuple[Opponent, ...]:
+        from dicekit.scorecard.bots import ladder
+
+        return ladder(self.rules)
+
+    def batch_player(self, max_moves: int) -> PlayBatch | None:
+        from dicekit.scorecard.solver.batch_player import batch_totals, can_play_batches
+
+        if can_play_batches(scoring_table(self.rules), max_moves):
+            return functools.partial(batch_totals, self.rules)
+        return None
+
+    def layout(self) -> Layout:
+        from dicekit.scorecard.encoding import layout
+
+        require_standard_play(self.rules, ScorecardRules, "an environment")
+        return layout(self.rules)
+
+    def check_scores(self, dice: Dice | None) -> None:
+        table = scoring_table(self.rules)
+        if dice is None and table.roll_count > _ROLLS_CHECKED:
+            return
+        for roll in table.every_roll() if dice is None else [tuple(sorted(dice))]:
+            if not table.scores_again_alike(roll):
+                raise AssertionError(f"the dice {list(roll)} do not score the same every time.")

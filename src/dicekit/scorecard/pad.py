@@ -1,0 +1,102 @@
+"""What a `Scorecard` does with a scoring table: filling boxes by dice, by points or by grade."""
+
+from collections.abc import Sequence
+
+from dicekit.core.boxes import BonusStatus, Boxes, ByBox, CardSummary, Entry
+from dicekit.core.dice import Dice, DiceLike
+from dicekit.scorecard.parts import ExtraBonus, is_earned
+from dicekit.scorecard.scoring import ScoringTable
+from dicekit.support.errors import InvalidInput
+from dicekit.support.inputs import as_int
+from dicekit.support.wording import join_words, quoted, suggestion
+
+__all__ = ["Pad"]
+
+
+class Pad(Boxes):
+    """The boxes of one scorecard game. `Boxes` describes each method."""
+
+    def __init__(self, table: ScoringTable) -> None:
+        self.table, self.names, self.blank = table, table.names, table.blank
+
+    def index(self, name: str) -> int:
+        return self.table.number(name)
+
+    def preview(self, card: CardSummary, dice: DiceLike, first_roll: bool) -> ByBox:
+        scores = self.table.scores(self.table.read(dice).faces, first_roll, card)
+        allowed = self.table.allowed(card, scores)
+        return ByBox({self.names[box]: scores.points[box] for box in allowed})
+
+    def score(
+        self, card: CardSummary, box: int, dice: DiceLike, first_roll: bool
+    ) -> tuple[Entry, CardSummary]:
+        dice = self.table.read(dice)
+        scores = self.table.scores(dice.faces, first_roll, card)
+        self.table.require_unforced(card, box, scores)
+        return self._write(card, box, scores.points[box], dice, scores.extras)
+
+    def enter(
+        self, card: CardSummary, box: int, points: int | None, grade: str | None
+    ) -> tuple[Entry, CardSummary]:
+        if (points is None) == (grade is None):
+            raise InvalidInput(
+                "give a box either its points or its grade: enter(box, 12) or "
+                "enter(box, grade='B').",
+                "bad_points",
+            )
+        points = self._possible(box, points if grade is None else self._graded(box, grade))
+        return self._write(card, box, points, None, ())
+
+    def copy(self, card: CardSummary, box: int, entry: Entry) -> tuple[Entry, CardSummary]:
+        if entry.dice is None:
+            return self.enter(card, box, entry.points, None)
+        dice = self.table.read(entry.dice)
+        both = [self.table.scores(dice.faces, first_roll, card) for first_roll in (False, True)]
+        made = [scores.points[box] for scores in both if scores.points[box] == entry.points]
+        points = made[0] if made else self._possible(box, entry.points)
+        return self._write(card, box, points, dice, both[0].extras)
+
+    def grade(self, box: int, points: int | None) -> str | None:
+        grades = self.table.categories[box].grades
+        return next((grade for grade, graded in grades if graded == points), None)
+
+    def bonuses(self, card: CardSummary, points: Sequence[int | None]) -> tuple[BonusStatus, ...]:
+        statuses = []
+        for bonus, progress in zip(self.table.bonuses, card.progress, strict=True):
+            own = [points[self.index(box)] for box in bonus.boxes]
+            all_filled = None not in own
+            earned = is_earned(bonus, progress, all_filled)
+            forfeited = progress is None or (all_filled and not earned)
+            has = sum(filter(None, own))
+            statuses.append(
+                BonusStatus(bonus.name, bonus.points, has, bonus.at_least, earned, forfeited)
+            )
+        return tuple(statuses)
+
+    def _write(
+        self,
+        card: CardSummary,
+        box: int,
+        points: int,
+        dice: Dice | None,
+        extras: tuple[ExtraBonus, ...],
+    ) -> tuple[Entry, CardSummary]:
+        return Entry(self.names[box], points, dice), self.table.write(card, box, points, extras)[0]
+
+    def _possible(self, box: int, given: object) -> int:
+        points = as_int(given)
+        if points is not None and (points == 0 or points in self.table.possible_points(box)):
+            return points
+        every = sorted(self.table.possible_points(box))
+        hint = join_words(every) if len(every) <= 12 else f"some of {every[0]} to {every[-1]}"
+        raise InvalidInput(
+            f"no roll makes {quoted(given)} in {self.names[box]}. It can hold {hint}.", "bad_points"
+        )
+
+    def _graded(self, box: int, given: object) -> int:
+        grades = dict(self.table.categories[box].grades)
+        for grade, points in grades.items():
+            if isinstance(given, str) and given.strip().casefold() == grade.casefold():
+                return points
+        hint = suggestion(None, grades) if grades else "Enter its points."
+        raise InvalidInput(f"{self.names[box]} has no grade {quoted(given)}. {hint}", "bad_points")
