@@ -16,6 +16,7 @@ from dicekit import Game
 from tests.helpers import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+RUN_BY_PAGE = {"pycon", "python", "json"}  # "sh" blocks are run line by line, as commands
 
 
 def blocks(page):
@@ -32,12 +33,27 @@ COMMANDS = {
 }
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_block_is_of_a_kind_that_is_run():
+    unknown = [
+        f"{page.name}, line {block.map[0] + 1}"
+        for page in PAGES
+        for block in blocks(page)
+        if block.info not in {*RUN_BY_PAGE, "sh"}
+    ]
+    assert unknown == []
+    assert {block.info for page in PAGES for block in blocks(page)} == {*RUN_BY_PAGE, "sh"}
+
+
+CODE_PAGES = [page for page in PAGES if any(b.info in RUN_BY_PAGE for b in blocks(page))]
+
+
+@pytest.mark.parametrize("page", CODE_PAGES, ids=lambda page: page.name)
 def test_a_page(page, tmp_path, monkeypatch):
     """A page's blocks share their names, as at one prompt. A whole program runs by itself."""
     module = types.ModuleType("page")
     monkeypatch.setitem(sys.modules, "page", module)
     monkeypatch.chdir(tmp_path)
+    ran = 0
     for block in blocks(page):
         match block.info:
             case "pycon":
@@ -49,8 +65,10 @@ def test_a_page(page, tmp_path, monkeypatch):
                 exec(compile("\n" * (block.map[0] + 1) + block.content, page, "exec"), vars(module))
             case "json":
                 assert Game.from_json(block.content).to_json() == block.content
-            case other:
-                assert other == "sh", f"nothing runs the block in line {block.map[0] + 1}"
+            case _:
+                continue
+        ran += bool(block.content.strip())
+    assert ran == sum(block.info != "sh" for block in blocks(page)) > 0
     for name, test in list(vars(module).items()):
         if name.startswith("test_"):
             test()
