@@ -37,6 +37,11 @@ class Mini(ScorecardRules):
     bonuses = (Bonus("top", ("eights",), at_least=16, points=10),)
 
 
+def slow(*values):
+    """Return a case for `parametrize` that the quick run leaves out."""
+    return pytest.param(*values, marks=pytest.mark.slow)
+
+
 def define(**attributes):
     """Return a new scorecard game with these class attributes."""
     return type("Custom", (ScorecardRules,), {"name": "custom", **attributes})()

@@ -137,6 +137,7 @@ def as_policy(rules, bot):
     return policy
 
 
+@pytest.mark.slow
 def test_regret_is_the_gap_to_the_solver():
     rules = Mini()
     novice, *_, master = bots.ladder(rules)

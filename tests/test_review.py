@@ -11,7 +11,7 @@ from dicekit.review import review
 from dicekit.simulation import play_game
 from dicekit.solver import solve
 from pig import Pig
-from tests.helpers import Mini, advance, bank, bust, define, error_of, farkle_rules
+from tests.helpers import Mini, advance, bank, bust, define, error_of, farkle_rules, slow
 from tests.model import farkle_keeps
 from tests.small_games import Search, small_games
 
@@ -105,7 +105,9 @@ def test_luck_averages_zero_however_badly_one_plays(rules):
     assert statistics.fmean(account.loss for account in accounts) > 2 * margin
 
 
-@pytest.mark.parametrize("rules", [Mini(), FiveDice(), FiveDice(joker="forced"), GDice()], ids=str)
+@pytest.mark.parametrize(
+    "rules", [Mini(), slow(FiveDice()), slow(FiveDice(joker="forced")), slow(GDice())], ids=str
+)
 def test_par_is_the_solved_mean_and_only_perfect_play_loses_nothing(rules):
     game = play_game(rules, [bots.random_bot(), *bots.ladder(rules)[1::3]], seed=1)
     report = review(game)
@@ -117,6 +119,7 @@ def test_par_is_the_solved_mean_and_only_perfect_play_loses_nothing(rules):
     assert report.accounts["Player 3"].loss == 0 < report.accounts["Player 1"].loss
 
 
+@pytest.mark.slow
 @settings(max_examples=settings().max_examples // 3)
 @given(small_games(), st.integers(0, 99))
 def test_losses_and_luck_agree_with_a_search(rules, seed):
@@ -136,6 +139,7 @@ def test_losses_and_luck_agree_with_a_search(rules, seed):
     assert report.accounts["Ann"].luck == pytest.approx(luck, abs=1e-8)
 
 
+@pytest.mark.slow
 @settings(max_examples=settings().max_examples // 4)
 @given(farkle_rules(break_in=0, target=1000), st.integers(0, 99))
 def test_farkles_par_is_the_solved_mean_for_each_turn(rules, seed):
@@ -146,6 +150,7 @@ def test_farkles_par_is_the_solved_mean_for_each_turn(rules, seed):
             assert account.par == pytest.approx(turns * solve(rules).expected)
 
 
+@pytest.mark.slow
 def test_a_blunder_is_priced_in_a_saved_game_too():
     game = Game(FiveDice(), ["Ann", "Bob"])
     game.play(Roll(), faces="66666")

@@ -58,6 +58,7 @@ def test_the_lead_of_someone_who_has_left_does_not_count():
     assert LADDER[-1].choose(game.state) == Bank([0])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("penalty", [0, 1000])
 def test_the_top_bot_follows_the_duel_without_the_penalty(penalty):
     plain = Farkle(target=2000, triple_farkle=0)

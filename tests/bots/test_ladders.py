@@ -24,6 +24,7 @@ def test_five_rungs_each_with_a_name_and_a_sentence(rules):
     assert pickle.loads(pickle.dumps(ladder)) == ladder
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rules", "games"), [(FiveDice(), 40), (GDice(), 40), (Farkle(), 150)], ids=str
 )
@@ -41,6 +42,7 @@ def play_on(game, bot, moves):
             game.play(move)
 
 
+@pytest.mark.slow
 @settings(max_examples=settings().max_examples // 4)
 @given(farkle_rules() | small_games(), st.integers(1, 4), st.integers(0, 99))
 def test_only_legal_moves_under_any_options(rules, players, seed):

@@ -13,7 +13,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from dicekit import Game
-from tests.helpers import ROOT
+from tests.helpers import ROOT, slow
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 RUN_BY_PAGE = {"pycon", "python", "json"}  # "sh" blocks are run line by line, as commands
@@ -44,7 +44,12 @@ def test_every_block_is_of_a_kind_that_is_run():
     assert {block.info for page in PAGES for block in blocks(page)} == {*RUN_BY_PAGE, "sh"}
 
 
-CODE_PAGES = [page for page in PAGES if any(b.info in RUN_BY_PAGE for b in blocks(page))]
+SLOW_PAGES = {"learn.md", "solve.md", "strategy.md", "study.md"}  # full solves, or a cluster
+CODE_PAGES = [
+    slow(page) if page.name in SLOW_PAGES else page
+    for page in PAGES
+    if any(block.info in RUN_BY_PAGE for block in blocks(page))
+]
 
 
 @pytest.mark.parametrize("page", CODE_PAGES, ids=lambda page: page.name)
@@ -93,6 +98,7 @@ def checkout(tmp_path_factory):
     return folder
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name != "posix", reason="the commands are for a POSIX shell")
 @pytest.mark.parametrize("command", sorted(COMMANDS), ids=lambda command: command.split("&&")[-1])
 def test_a_command(command, checkout):

@@ -3,6 +3,7 @@ import pytest
 from tests.examples.running import run
 
 
+@pytest.mark.slow
 def test_the_best_move_costs_nothing():
     lines = run(
         "advisor.py", "five-dice", "66666", "--card", "five of a kind=50, sixes=18"

@@ -31,6 +31,7 @@ def test_previews_and_pointers():
     assert pointed == list(Farkle().scorable(game.dice))
 
 
+@pytest.mark.slow
 def test_save_and_resume(tmp_path):
     path = tmp_path / "My Game.json"
     run("play.py", "gdice", "Ann", typed=["roll", f"save {tmp_path}/no/where", f"save {path}"])
@@ -39,6 +40,7 @@ def test_save_and_resume(tmp_path):
     assert "cut off" in run("play.py", "--resume", path, status=2)
 
 
+@pytest.mark.slow
 def test_bots_take_seats_by_name_and_keep_them_in_a_saved_game(tmp_path):
     assert "Game over" in run("play.py", "farkle", "billy the kid", "Doc Holliday", "Random 2")
     path = tmp_path / "game.json"

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from dicekit import Combination, Farkle, Hold
 from tests import model
-from tests.helpers import error_of, farkle_rules, throws
+from tests.helpers import error_of, farkle_rules, slow, throws
 
 TABLES = [Farkle(), *map(Farkle.preset, Farkle.presets)]
 FACE = st.integers(1, 6)
@@ -48,7 +48,9 @@ def test_keeps_under_drawn_options(rules, dice):
     assert set(rules.scorable(dice)) == set(itertools.chain(*keeps))
 
 
-@pytest.mark.parametrize("rules", [*TABLES, Farkle(three_pairs=0, no_score=300)], ids=str)
+@pytest.mark.parametrize(
+    "rules", [TABLES[0], *map(slow, TABLES[1:]), slow(Farkle(three_pairs=0, no_score=300))], ids=str
+)
 def test_every_throw(rules):
     options = rules.options
     for count in range(1, 7):

@@ -197,6 +197,7 @@ def test_a_copy_plays_on_independently(rules, clone):
     assert advance(game, 9).history == twin.history
 
 
+@pytest.mark.slow
 def test_a_very_long_game_pickles():
     game = Game(Farkle(target=10**9))
     for _ in range(5000):

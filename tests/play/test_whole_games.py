@@ -2,6 +2,7 @@
 
 import random
 
+import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
@@ -87,5 +88,5 @@ class WholeGame(RuleBasedStateMachine):
         assert [e for e in game.events if isinstance(e, GameOver)] == [GameOver(game.winners)]
 
 
-TestWholeGame = WholeGame.TestCase
+TestWholeGame = pytest.mark.slow(WholeGame.TestCase)
 TestWholeGame.settings = settings(stateful_step_count=80)

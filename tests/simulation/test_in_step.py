@@ -39,17 +39,20 @@ def check_same_games(rules, seeds, players=2):
         assert totals[number] == game.totals[name]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", [FiveDice(), FiveDice(joker="forced"), GDice()], ids=str)
 def test_the_built_in_games(rules):
     check_same_games(rules, [str(seed) for seed in range(30)])
 
 
+@pytest.mark.slow
 @settings(max_examples=settings().max_examples * 2)
 @given(small_games(most_boxes=4), st.integers(0, 99))
 def test_small_games_full_of_ties_and_jokers(rules, seed):
     check_same_games(rules, [f"{seed}/{number}" for number in range(5)])
 
 
+@pytest.mark.slow
 def test_dice_whose_words_are_often_turned_down():
     rules = define(dice_count=1, sides=993, categories=(Category("a", sum), Category("b", sum)))
     check_same_games(rules, [str(seed) for seed in range(100)])
@@ -65,6 +68,7 @@ def test_simulate_gives_the_same_rows_with_and_without_it(monkeypatch):
     assert any(row["win"] == 0.5 for row in fast)
 
 
+@pytest.mark.slow
 def test_the_mean_agrees_with_the_solver():
     """benchmarks/simulation.py does the same over 100,000 games."""
     (result,) = simulate(FiveDice(), [bots.optimal(FiveDice())], 20_000, seed=1).by_bot

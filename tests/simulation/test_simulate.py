@@ -64,6 +64,7 @@ def test_rows_are_plain_and_the_table_reads():
     assert simulate(RULES, THREE, 1, results.seed) == results
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rules", "players"),
     [(RULES, THREE), (Mini(), [bots.optimal(Mini())] * 2), (Pig(target=20), THREE[:1] * 2)],
@@ -77,6 +78,7 @@ def test_one_seed_gives_one_result_on_any_executor(rules, players, pool):
     assert simulate(rules, players, 101, seed=6).by_bot != alone.by_bot
 
 
+@pytest.mark.slow
 def test_a_dask_cluster():
     local = define(categories=Mini.categories, sides=8)  # which no worker could import
     cluster = LocalCluster(
@@ -94,6 +96,7 @@ def test_a_dask_cluster():
             simulate(FiveDice(), [Clumsy()], 5, executor=client.get_executor())
 
 
+@pytest.mark.slow
 def test_each_worker_loads_a_table_once(pool, tmp_path):
     bot = CountingLoads(tmp_path)
     simulate(GDice(), [bot], 8, seed=1, executor=pool)

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from dicekit import Bank, Farkle, Farkled, Game, Hold, Roll
 from dicekit.solver import solve, solve_duel
-from tests.helpers import advance, bank, bust, error_of, farkle_rules
+from tests.helpers import advance, bank, bust, error_of, farkle_rules, slow
 
 THROWS = [
     Counter(tuple(sorted(throw)) for throw in itertools.product(range(1, 7), repeat=count))
@@ -63,6 +63,7 @@ def check_points(rules, state):
         assert each.expected == pytest.approx(mean_after(rules, state, each.move, value), abs=1e-6)
 
 
+@pytest.mark.slow
 @settings(max_examples=settings().max_examples // 2)
 @given(farkle_rules(target=10**9), st.integers(0, 12), st.integers(0, 99))
 def test_points_meet_bellmans_equation(rules, moves, seed):
@@ -70,7 +71,7 @@ def test_points_meet_bellmans_equation(rules, moves, seed):
 
 
 @pytest.mark.parametrize(
-    "rules", [Farkle.preset("zilch", target=10**9), Farkle(three_ones=333, target=10**9)]
+    "rules", [Farkle.preset("zilch", target=10**9), slow(Farkle(three_ones=333, target=10**9))]
 )
 def test_a_turn_far_past_the_table(rules):
     game = Game(rules)
@@ -111,6 +112,7 @@ def check_duel(rules, state):
         assert each.expected == pytest.approx(mean_after(rules, state, each.move, value), abs=1e-6)
 
 
+@pytest.mark.slow
 @settings(max_examples=settings().max_examples // 2)
 @given(farkle_rules(triple_farkle=0), st.integers(0, 9), st.integers(0, 99))
 def test_the_duel_meets_bellmans_equation(rules, moves, seed):
@@ -120,6 +122,7 @@ def test_the_duel_meets_bellmans_equation(rules, moves, seed):
     check_duel(rules, game.state)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("must_roll_again", [False, True])
 def test_the_last_turn_and_turns_past_the_target(must_roll_again):
     rules = Farkle(triple_farkle=0, target=1000, break_in=1500, must_roll_again=must_roll_again)

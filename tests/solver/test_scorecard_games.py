@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from dicekit import Bonus, Category, FiveDice, Game, GDice, Roll, strategies
 from dicekit.solver import solve
 from pig import Pig
-from tests.helpers import advance, define, error_of, fill
+from tests.helpers import Mini, advance, define, error_of, fill, slow
 from tests.small_games import Search, small_games
 from yacht import Yacht
 from yatzy import Yatzy
@@ -14,12 +14,12 @@ from yatzy import Yatzy
 @pytest.mark.parametrize(
     ("rules", "mean"),
     [
-        (FiveDice(), 254.595329),
-        (FiveDice(joker="free"), 254.589609),
-        (FiveDice(joker="forced"), 254.587729),
-        (FiveDice(joker="none", extra_bonus=0), 245.870775),
-        (GDice(), 278.167845),
-        (Yatzy(), 248.4399894),
+        slow(FiveDice(), 254.595329),
+        slow(FiveDice(joker="free"), 254.589609),
+        slow(FiveDice(joker="forced"), 254.587729),
+        slow(FiveDice(joker="none", extra_bonus=0), 245.870775),
+        slow(GDice(), 278.167845),
+        slow(Yatzy(), 248.4399894),
         (Yacht(), 191.774369),
     ],
     ids=str,
@@ -28,6 +28,7 @@ def test_known_means(rules, mean):
     assert solve(rules).expected == pytest.approx(mean, abs=1e-6)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("rules", "count"), [(FiveDice(), 536_448), (GDice(), 808_448)], ids=str)
 def test_only_the_positions_that_can_be_reached_are_solved(rules, count):
     assert solve(rules)._model.count_positions() == count
@@ -37,6 +38,7 @@ def faces_held(state, move):
     return tuple(sorted(state.dice[p] for p in move.hold)) if isinstance(move, Roll) else move
 
 
+@pytest.mark.slow
 @settings(max_examples=2 * settings().max_examples)
 @given(small_games(), st.integers(0, 99))
 def test_every_advice_agrees_with_a_search_through_the_real_rules(rules, seed):
@@ -54,6 +56,7 @@ def test_every_advice_agrees_with_a_search_through_the_real_rules(rules, seed):
     assert solution.advise(game.state) == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", [FiveDice(joker="forced"), GDice()], ids=str)
 def test_advice_in_any_position_is_legal_and_ranked(rules):
     solution = solve(rules)
@@ -76,6 +79,7 @@ def test_advice_in_any_position_is_legal_and_ranked(rules):
     check()
 
 
+@pytest.mark.slow
 def test_advice_is_for_the_mover():
     game = Game(FiveDice(), 2)
     fill(game, "66666", "five_of_a_kind")
@@ -91,8 +95,8 @@ def test_rules_that_play_their_own_way_are_refused(method):
 
 def test_other_refusals():
     assert error_of(solve, Pig()).code == "unsupported"
-    assert error_of(solve(FiveDice()).advise, Game(GDice()).state).code == "other_rules"
-    assert error_of(solve(FiveDice()).advise, Game(FiveDice())).code == "bad_argument"
+    assert error_of(solve(Mini()).advise, Game(GDice()).state).code == "other_rules"
+    assert error_of(solve(Mini()).advise, Game(Mini())).code == "bad_argument"
 
 
 @pytest.mark.parametrize(

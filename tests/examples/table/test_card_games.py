@@ -25,6 +25,7 @@ def rolled(rules, faces, players=("Ann",)):
     return game
 
 
+@pytest.mark.slow
 @at_the_table
 async def test_a_whole_game_of_five_dice_by_keys(table):
     table.app.start.seats[1].who.value = "Novice"
@@ -41,6 +42,7 @@ async def test_a_whole_game_of_five_dice_by_keys(table):
     assert "the game is over" in table.text("#notice")
 
 
+@pytest.mark.slow
 @at_the_table
 async def test_a_whole_game_of_gdice_by_mouse(table):
     await table.pick("#game", "GDice")
@@ -73,6 +75,7 @@ async def test_dice_have_pips_and_held_ones_move_down(table):
     assert "Select a box first" in table.text("#notice")
 
 
+@pytest.mark.slow
 @at_the_table
 async def test_open_boxes_show_their_points_in_grey(table):
     game = Game(FiveDice(), ["Ann"])
@@ -93,6 +96,7 @@ async def test_open_boxes_show_their_points_in_grey(table):
     assert table.game.totals["Ann"] == 43
 
 
+@pytest.mark.slow
 @at_the_table
 async def test_grades_doubling_and_striking_out(table):
     await table.resume(rolled(GDice(), "44412"))
@@ -105,6 +109,7 @@ async def test_grades_doubling_and_striking_out(table):
     assert "lost" in table.row("graduation")
 
 
+@pytest.mark.slow
 @at_the_table
 async def test_a_refusal_is_in_the_librarys_words(table):
     await table.resume(rolled(FiveDice(), "52416"))
@@ -114,6 +119,7 @@ async def test_a_refusal_is_in_the_librarys_words(table):
     assert table.text("#notice") == error_of(table.game.undo).message
 
 
+@pytest.mark.slow
 @at_the_table
 async def test_undo_takes_the_bots_reply_back_too(table):
     await table.resume(rolled(FiveDice(), "52416", ["Ann", "Collector"]))
@@ -124,6 +130,7 @@ async def test_undo_takes_the_bots_reply_back_too(table):
     assert table.game.state == table.saved().state == before
 
 
+@pytest.mark.slow
 @at_the_table
 async def test_a_bots_move_is_shown_before_it_is_played(table, pauses):
     await table.resume(rolled(FiveDice(), "44412", ["Collector", "Ann"]))
@@ -137,6 +144,7 @@ async def test_a_bots_move_is_shown_before_it_is_played(table, pauses):
     assert table.game.history[1].move == Roll([0, 1, 2])
 
 
+@pytest.mark.slow
 @at_the_table
 async def test_the_screen_answers_while_a_hint_is_solved(table, monkeypatch):
     go = threading.Event()
@@ -152,6 +160,7 @@ async def test_the_screen_answers_while_a_hint_is_solved(table, monkeypatch):
     assert table.game.history[-1].move == Score("five_of_a_kind")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["[bold]Ann", "[/]", "$x\\", "李雷"])
 @at_the_table
 async def test_a_name_stays_text(table, name):
@@ -162,6 +171,7 @@ async def test_a_name_stays_text(table, name):
     await table.until(lambda: f"{name}, turn 1" in table.text())
 
 
+@pytest.mark.slow
 @at_the_table
 async def test_a_double_click_rolls_once(table):
     await table.click("#play")
@@ -169,6 +179,7 @@ async def test_a_double_click_rolls_once(table):
     assert table.game.revision == 1
 
 
+@pytest.mark.slow
 @at_the_table
 async def test_four_cards_fit(table):
     game = Game(FiveDice(), ["Alice", "Bob", "Carol", "David"])
@@ -179,6 +190,7 @@ async def test_four_cards_fit(table):
     assert table.row("David").split()[:4] == list(game.players)
 
 
+@pytest.mark.slow
 @at_the_table
 async def test_the_report_comes_even_if_the_game_ends_behind_an_earlier_one(table, pauses):
     await table.resume(Game(FiveDice(), ["Novice"], seed=1))

@@ -1,8 +1,11 @@
+import pytest
+
 from dicekit import Bank, Farkle, Game, Roll, bots
 from tests.examples.table.sitting import at_the_table
 from tests.helpers import bank, bust, error_of
 
 
+@pytest.mark.slow
 @at_the_table
 async def test_a_whole_game_against_a_bot(table):
     rules = Farkle(target=1500)
@@ -44,6 +47,7 @@ async def test_pointers_the_selection_and_the_kept_dice(table):
     assert table.game.totals == {"Ann": 350}
 
 
+@pytest.mark.slow
 @at_the_table
 async def test_hot_dice(table):
     game = Game(Farkle(), ["Ann"], seed=1)
@@ -55,6 +59,7 @@ async def test_hot_dice(table):
     assert "Ann has hot dice!" in table.text("#notice")
 
 
+@pytest.mark.slow
 @at_the_table
 async def test_a_farkle_and_the_danger_of_a_third(table):
     game = Game(Farkle(), ["Ann"])
@@ -66,6 +71,7 @@ async def test_a_farkle_and_the_danger_of_a_third(table):
     assert table.text("#warnings") == "One more farkle costs 1,000!"
 
 
+@pytest.mark.slow
 @at_the_table
 async def test_the_final_round_and_a_hint_that_plays_to_win(table):
     game = Game(Farkle(target=3000), ["Ann", "Bob"], seed=1)

@@ -14,6 +14,7 @@ async def open_editor(table, box):
     await table.click(box)
 
 
+@pytest.mark.slow
 @at_the_table
 async def test_a_whole_card_by_keys_with_corrections(table):
     await table.pick("#game", "GDice")
@@ -34,6 +35,7 @@ async def test_a_whole_card_by_keys_with_corrections(table):
     assert totals(table) == [str(62 + 12 + 20), "5"]
 
 
+@pytest.mark.slow
 @at_the_table
 async def test_the_editor_by_mouse(table):
     await table.pick("#game", "GDice")
@@ -54,6 +56,7 @@ async def test_the_editor_by_mouse(table):
     assert totals(table) == ["12"]
 
 
+@pytest.mark.slow
 @at_the_table
 async def test_farkles_turns(table):
     await table.pick("#game", "Farkle")

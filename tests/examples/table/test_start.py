@@ -1,9 +1,12 @@
 import datetime
 
+import pytest
+
 from dicekit import Farkle, FiveDice, Game, Roll
 from tests.examples.table.sitting import at_the_table
 
 
+@pytest.mark.slow
 @at_the_table
 async def test_a_preset_and_house_rules_by_mouse(table):
     await table.pick("#game", "Farkle")
@@ -19,6 +22,7 @@ async def test_a_preset_and_house_rules_by_mouse(table):
     assert table.game.players == ("Player 1", "Billy the Kid")
 
 
+@pytest.mark.slow
 @at_the_table
 async def test_house_rules_by_keys_and_a_slip(table):
     await table.press("tab", "tab", "enter", "down", "down", "enter", "tab", "tab", "enter")
@@ -30,6 +34,7 @@ async def test_house_rules_by_keys_and_a_slip(table):
     assert table.game.rules == Farkle(three_ones=2000)
 
 
+@pytest.mark.slow
 @at_the_table
 async def test_the_daily_challenge(table):
     days = [datetime.datetime.now(datetime.UTC).date()]
@@ -58,6 +63,7 @@ async def test_seats_that_cannot_be(table):
     assert "from 1 to" in table.text("#notice")
 
 
+@pytest.mark.slow
 @at_the_table
 async def test_the_last_game_is_resumed_with_its_bots(table):
     assert table.app.screen.query_one("#resume").disabled
@@ -75,6 +81,7 @@ async def test_the_last_game_is_resumed_with_its_bots(table):
     assert "cut off" in table.text("#notice")
 
 
+@pytest.mark.slow
 @at_the_table
 async def test_a_game_that_cannot_be_saved_goes_on(table):
     table.app.game_path.mkdir()
