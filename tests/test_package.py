@@ -8,6 +8,7 @@ import pytest
 from tests.helpers import ROOT, python
 
 
+@pytest.mark.slow
 def test_a_users_program_runs_and_passes_strict_typing(tmp_path):
     program = ROOT / "tests" / "user_program.py"
     runpy.run_path(program)

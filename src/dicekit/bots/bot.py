@@ -75,7 +75,7 @@ def any_move(state: State, rng: random.Random | None) -> Move:
 
 
 def kept_legal(bot: Opponent) -> Opponent:
-    """Fit a bot to rules that may refuse the move that it would make in the usual game."""
+    """Return a bot that plays at random whenever the move of this one is illegal."""
     return attrs.evolve(bot, policy=functools.partial(_if_legal, bot._policy))
 
 

@@ -1,4 +1,4 @@
-"""Farkle's bots. A new one is a policy function, and a line in `_SIMPLE_BOTS` below."""
+"""Farkle's bots. A new one is a policy function and a line in `_SIMPLE_BOTS`, weakest first."""
 
 import contextlib
 import functools
@@ -52,7 +52,7 @@ def calculating(state: FarkleState, _rng: random.Random | None) -> Move:
     return _greedy(state, banks=too_risky)
 
 
-def sensible(state: FarkleState) -> list[Choice]:
+def sensible_choices(state: FarkleState) -> list[Choice]:
     """Return the moves that anyone would consider: take a sure win, and never bank a sure loss."""
     rules, total = state.rules, state.card.total
     options = choices(rules, state)
@@ -74,7 +74,7 @@ def to_beat(state: FarkleState) -> int | None:
 
 
 def _greedy(state: FarkleState, banks: Callable[[Choice], bool]) -> Move:
-    options = sensible(state)
+    options = sensible_choices(state)
     roll = next((each for each in options if each.dice), None)
     # The best bank comes first, or the best roll where there is no bank.
     return options[0].move if roll is None or banks(roll) else roll.move
@@ -95,7 +95,7 @@ def most_wins(state: FarkleState, rng: random.Random | None) -> Move:
         except InvalidInput:
             return calculating(state, rng)
     # Far behind, every move's chance is 0 to the solver, and a losing bank could come first.
-    allowed = {choice.move for choice in sensible(state)}
+    allowed = {choice.move for choice in sensible_choices(state)}
     return next(each.move for each in advice if each.move in allowed)
 
 

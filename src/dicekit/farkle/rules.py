@@ -64,14 +64,17 @@ _PRESETS: dict[str, dict[str, Any]] = {
 @standard_play("least_bank", "penalty")
 @attrs.frozen(kw_only=True, repr=False)
 class Farkle(RuleSet[FarkleState]):
-    """Six dice and a choice after each throw: bank, or risk it all. 0 turns an option off.
+    """Six dice and a choice after each throw: bank, or risk it all.
+
+    0 turns an option off, except `three_ones` and `target`.
 
     >>> Farkle().best("222234"), Farkle.preset("boxed").best("222234")
     (400, 1000)
 
     Attributes:
         three_ones: The points for 1 1 1.
-        kinds: Four, five and six alike: `"multiply"`, `"double"`, `"flat"` or `"none"`.
+        kinds: Four, five and six alike: `"multiply"` is 2, 3 and 4 times three alike, `"double"`
+            2, 4 and 8 times, `"flat"` 1000, 2000 and 3000, and `"none"` no combination.
         straight: The points for 1 to 6.
         low_straight: The points for 1 to 5.
         high_straight: The points for 2 to 6.

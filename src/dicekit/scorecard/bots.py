@@ -25,13 +25,13 @@ _BIG_SCORE = 0.8  # as a share of the most that the dice can add up to
 _MAX_PLANNING_STEPS = 300_000  # in a turn, so that a move never keeps anyone waiting
 _CENTS = 100  # `TurnPlanner` counts in whole numbers
 
-_BoxValue = Callable[[int, int], float]  # of so many points in a box
+_BoxValue = Callable[[int, int], float]  # (box index, points) -> worth
 _Heuristic = Callable[[ScoringTable, CardSummary], _BoxValue]
 
 
 def novice(state: ScorecardState, _rng: random.Random | None) -> Move:
     """Take the most points at once, unless there are none."""
-    points, fill = _most_points(state)
+    points, fill = _best_box_now(state)
     return fill if points > 0 or not state.rolls_left else Roll()
 
 
@@ -40,14 +40,14 @@ def collector(state: ScorecardState, _rng: random.Random | None) -> Move:
     dice = state.dice
     if dice is None:
         return Roll()
-    points, fill = _most_points(state)
+    points, fill = _best_box_now(state)
     wanted = max(dice, key=lambda face: (dice.count(face), face))
     held = [place for place, face in enumerate(dice) if face == wanted]
     content = points >= _BIG_SCORE * len(dice) * dice.sides or len(held) == len(dice)
     return fill if content or not state.rolls_left else Roll(held)
 
 
-def _most_points(state: ScorecardState) -> tuple[int, Move]:
+def _best_box_now(state: ScorecardState) -> tuple[int, Move]:
     preview = state.rules.preview(state)
     if not preview:
         return 0, Roll()
@@ -125,8 +125,8 @@ def _plan(
     worth, by_box = functools.cache(heuristic(scoring, summary)), _points_by_box(scoring)
     columns = []
     for box in scoring.boxes(~summary.filled):
-        counts = not scoring.waiting(summary.scored) >> box & 1
-        cents = {each: round(_CENTS * worth(box, each * counts)) for each in set(by_box[box])}
+        is_unlocked = not scoring.waiting(summary.scored) >> box & 1
+        cents = {each: round(_CENTS * worth(box, each * is_unlocked)) for each in set(by_box[box])}
         columns.append(map(cents.__getitem__, by_box[box]))
     return worth, TurnPlanner(
         hold_graph(scoring), list(map(max, zip(*columns, strict=True))), scoring.rolls - 1

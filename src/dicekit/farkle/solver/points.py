@@ -22,7 +22,8 @@ from dicekit.support.progress import Advance, progress_bar
 
 __all__ = ["CUT_OFF_CHANCE", "PointsSolution"]
 
-CUT_OFF_CHANCE = 1e-12  # a turn is cut off where no play gets with more than this chance
+# A turn is cut off at points that no policy reaches with a higher probability than this.
+CUT_OFF_CHANCE = 1e-12
 
 
 class PointsSolution(PerTurnSolution[FarkleState]):

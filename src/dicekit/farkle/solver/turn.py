@@ -26,13 +26,13 @@ _GROUP_WIDTHS = (1, 2, 3, 5, 8)
 
 
 def fingerprint(rules: Farkle) -> object:
-    """Return all that decides how one turn goes, as plain data."""
+    """Return what decides one turn, as a cache key. Each solver adds what it reads itself."""
     table = sorted(scoring_of(rules).table.items())
     return table, rules.no_score, rules.break_in, rules.min_bank, rules.must_roll_again
 
 
 class TurnModel:
-    """The transitions of a turn, as arrays. Throws with the same choices are one *kind*.
+    """The transitions of a turn, as arrays. Throws with the same choices are one *class*.
 
     Where more points never hurt, only the best keep of each size counts. With `every_keep` all
     do, as they must when a player may wish to stay just short of the target.
@@ -51,7 +51,7 @@ class TurnModel:
         self.unit = math.gcd(*scores) or 1
         self.longest = max(scores, default=1) // self.unit
 
-        kinds: dict[tuple[int, ...], Floats] = defaultdict(lambda: np.zeros(DICE))
+        classes: dict[tuple[int, ...], Floats] = defaultdict(lambda: np.zeros(DICE))
         for hand, own in keeps.items():
             # How far ahead each choice leads in a table of (points, dice left), laid out flat.
             ahead = sorted(
@@ -59,11 +59,11 @@ class TurnModel:
                 for kept, points in own.items()
             )
             useful = set(ahead) if every_keep else {row % DICE: row for row in ahead}.values()
-            kinds[tuple(sorted(useful))][len(hand) - 1] += chances[hand]
-        kinds.pop((), None)
+            classes[tuple(sorted(useful))][len(hand) - 1] += chances[hand]
+        classes.pop((), None)
         self._risk = np.array([[float(farkle_chance(scoring, count))] for count in counts])
-        order = sorted(kinds, key=len)
-        self._weights = np.array([kinds[kind] for kind in order]).reshape(-1, DICE).T.copy()
+        order = sorted(classes, key=len)
+        self._weights = np.array([classes[choices] for choices in order]).reshape(-1, DICE).T.copy()
         self._groups = _grouped(order)
         self.work = sum(group.size for group in self._groups)
         self.span = functools.cache(self._span)
@@ -116,11 +116,15 @@ class TurnModel:
             rows *= 2
 
 
-def _grouped(kinds: list[tuple[int, ...]]) -> list[Ints]:
-    """Put kinds with about as many choices in one array each, padded by repeating a choice."""
+def _grouped(classes: list[tuple[int, ...]]) -> list[Ints]:
+    """Put classes with about as many choices in one array each, padded by repeating a choice."""
     groups = []
-    for _, some in itertools.groupby(kinds, lambda kind: sum(len(kind) > w for w in _GROUP_WIDTHS)):
+    for _, some in itertools.groupby(
+        classes, lambda choices: sum(len(choices) > w for w in _GROUP_WIDTHS)
+    ):
         group = list(some)
         width = len(group[-1])
-        groups.append(np.array([kind + kind[:1] * (width - len(kind)) for kind in group]).T.copy())
+        groups.append(
+            np.array([choices + choices[:1] * (width - len(choices)) for choices in group]).T.copy()
+        )
     return groups

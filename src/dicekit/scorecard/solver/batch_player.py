@@ -127,7 +127,7 @@ class BatchPlayer:
     ) -> tuple[Floats, Ints, Ints]:
         """Return the value, the outcome and the extra bonus of each card's best box."""
         scores, boxes = chooser.scores, self._model.boxes
-        row = scores.numbers(rolls, card_bits)
+        row = scores.row_indexes(rolls, card_bits)
         scored = chooser.outcomes[row]
         options = np.hstack([scored, np.broadcast_to(self._model.strikes, scored.shape)])
         extras = scores.extra[row, None] * (np.arange(2 * boxes) < boxes)

@@ -33,36 +33,36 @@ class BonusStates:
     Args:
         scoring: The game.
         points: For each box, all the points that it can hold.
-        flagged: A bitmask of the boxes of which it matters whether they hold points.
-        require_within_limits: Called with the count so far, to refuse too many in time.
+        watched_for_points: A bitmask of the boxes of which it matters whether they hold points.
+        check_size: Called with the count so far, to refuse too many in time.
     """
 
     def __init__(
         self,
         scoring: ScoringTable,
         points: Sequence[Sequence[int]],
-        flagged: int,
-        require_within_limits: Callable[[int], None],
+        watched_for_points: int,
+        check_size: Callable[[int], None],
     ) -> None:
         self._scoring = scoring
         self._most = list(map(max, points))
-        self._flags = scoring.boxes(flagged)
+        self._flags = scoring.boxes(watched_for_points)
         self._parts = [
             _Digit(
                 boxes,
                 functools.partial(progress_after, bonus),
-                _progress_indexes(bonus, scoring, points, require_within_limits),
+                _progress_indexes(bonus, scoring, points, check_size),
             )
             for bonus, boxes in zip(scoring.bonuses, scoring.bonus_boxes, strict=True)
         ]
         self._parts += [_Digit(1 << box, _flag, {0: 0, 1: 1}) for box in self._flags]
         sizes = [len(part.indexes) for part in self._parts]
         self.count = math.prod(sizes)
-        require_within_limits(self.count)
+        check_size(self.count)
         self._units = [math.prod(sizes[:n]) for n in range(len(sizes))]
         every = np.arange(self.count)
         self._digits = [every // unit % size for unit, size in zip(self._units, sizes, strict=True)]
-        self.boxes = functools.reduce(operator.or_, scoring.bonus_boxes, flagged)
+        self.boxes = functools.reduce(operator.or_, scoring.bonus_boxes, watched_for_points)
 
     def of(self, summary: CardSummary) -> int:
         """Return a card's bonus state."""
@@ -75,7 +75,7 @@ class BonusStates:
         after = np.zeros(self.count, np.intp)
         for part, digits, unit in zip(self._parts, self._digits, self._units, strict=True):
             if part.boxes >> box & 1:
-                # An unlisted progress only follows one that no card with this box open can have.
+                # A result that is not listed only follows an unreachable state, so 0 is safe.
                 advanced = [part.indexes.get(part.advance(now, points), 0) for now in part.indexes]
                 after += np.array(advanced)[digits] * unit
             else:
@@ -122,7 +122,7 @@ def _progress_indexes(
     bonus: Bonus,
     scoring: ScoringTable,
     points: Sequence[Sequence[int]],
-    require_within_limits: Callable[[int], None],
+    check_size: Callable[[int], None],
 ) -> dict[Progress, int]:
     """List each progress that the bonus's boxes can give, filled in any order."""
     own = [points[scoring.numbers[box]] for box in bonus.boxes]
@@ -130,6 +130,6 @@ def _progress_indexes(
     sums = {0}
     for choices in own:
         sums = {min(total + each, ceiling) for total in sums for each in choices}
-        require_within_limits(len(sums))
+        check_size(len(sums))
     found = dict.fromkeys([0, *(progress_after(bonus, 0, total) for total in sorted(sums))])
     return {progress: number for number, progress in enumerate(found)}

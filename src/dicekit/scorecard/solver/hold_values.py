@@ -62,7 +62,7 @@ class HoldValues:
         return numbers
 
     def means(self, rolls: Floats) -> list[Floats]:
-        """Given values by (roll, position), return for each size those by (hold, position)."""
+        """Given values by (roll, position), return each hold's mean: an array for each size."""
         means = [rolls]
         for grown in reversed(self._grown):
             total = means[-1].take(grown[0], axis=0)

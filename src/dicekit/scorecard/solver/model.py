@@ -51,12 +51,12 @@ class ScorecardModel:
 
         columns = np.concatenate([usual.points, first.points]).T
         points = [sorted({0, *column.tolist()}) for column in columns]
-        flagged = 0
+        watched_for_points = 0
         for special in usual.specials:
-            flagged |= special.watched >> self.boxes
+            watched_for_points |= special.watched >> self.boxes
         outcomes = [(box, each) for box, own in enumerate(points) for each in own]
-        room = functools.partial(require_small_enough, scoring, outcomes=len(outcomes))
-        self.bonus_states = BonusStates(scoring, points, flagged, room)
+        check_size = functools.partial(require_small_enough, scoring, outcomes=len(outcomes))
+        self.bonus_states = BonusStates(scoring, points, watched_for_points, check_size)
         self._scored = self.bonus_states.scored()
 
         self.outcome_box, self.outcome_points = np.array(outcomes).T
@@ -69,7 +69,7 @@ class ScorecardModel:
             [np.frombuffer(after, np.intp) for _, after in changes]
         )
 
-        self.outcome = numbers = {outcome: number for number, outcome in enumerate(outcomes)}
+        self.outcome_index = numbers = {outcome: number for number, outcome in enumerate(outcomes)}
         self.strikes = np.array([numbers[box, 0] for box in range(self.boxes)])
         self.usual = BoxChooser(usual, numbers, self.strikes, len(hands.rolls))
         self.first = (

@@ -74,7 +74,7 @@ class ScoreArrays:
         self.barred = np.array([o.barred for o in scores])[:, None] >> np.arange(boxes) & 1 == 1
         self.extra = np.array([sum(extra.points for extra in each.extras) for each in scores])
 
-    def numbers(self, rolls: Ints, card_bits: Ints) -> Ints:
+    def row_indexes(self, rolls: Ints, card_bits: Ints) -> Ints:
         """Return the row that each roll has on its card."""
         numbers = rolls.copy()
         for special in self.specials:

@@ -100,7 +100,7 @@ class ScorecardSolution(Solution[ScorecardState]):
         extra = sum(bonus.points for bonus in scores.extras)
         boxes = scoring.allowed(summary, scores)
         values: list[tuple[Move, float]] = [
-            (Score(scoring.names[b]), outcomes[model.outcome[b, scores.points[b]]] + extra)
+            (Score(scoring.names[b]), outcomes[model.outcome_index[b, scores.points[b]]] + extra)
             for b in boxes
         ]
         values += [(Strike(scoring.names[b]), outcomes[model.strikes[b]]) for b in boxes]
