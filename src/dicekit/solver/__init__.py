@@ -3,6 +3,7 @@
 from dicekit.support.extras import requires_extra
 
 with requires_extra("dicekit.solver", "numpy", "platformdirs", "tqdm"):
+    from dicekit.solver import cache as _cache  # noqa: F401 (so that a missing package shows now)
     from dicekit.solver.solution import Advice, DuelSolution, Solution
     from dicekit.solver.solving import solve, solve_duel
 
