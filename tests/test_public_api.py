@@ -35,7 +35,7 @@ def arguments(function):
 
 def reachable(name, value):
     """Go through the lines that say what a program may use of one public name."""
-    if not is_ours(value):
+    if not (is_ours(value) and callable(value)):
         yield name
         return
     assert inspect.getdoc(value), f"{name} has no docstring"

@@ -15,7 +15,7 @@ from dicekit.core.moves import Bank, Move, Roll, Score, Strike
 from dicekit.core.options import option
 from dicekit.core.ruleset import RuleSet
 from dicekit.core.scorecard import Scorecard
-from dicekit.core.state import State, per_turn
+from dicekit.core.state import State, StateT, per_turn
 from dicekit.farkle.events import Farkled, FinalRound, HotDice
 from dicekit.farkle.rules import Farkle
 from dicekit.farkle.scoring import Combination
@@ -27,6 +27,8 @@ from dicekit.play.history import Step
 from dicekit.scorecard.events import BonusEarned, Scored
 from dicekit.scorecard.parts import Bonus, Category, ExtraBonus, Joker, upper_boxes
 from dicekit.scorecard.patterns import (
+    DiceScore,
+    DiceTest,
     doubled,
     fixed,
     has_alike,
@@ -54,6 +56,8 @@ __all__ = [
     "Combination",
     "Dice",
     "DiceLike",
+    "DiceScore",
+    "DiceTest",
     "DicekitError",
     "Entry",
     "Event",
@@ -83,6 +87,7 @@ __all__ = [
     "ScorecardState",
     "Scored",
     "State",
+    "StateT",
     "Step",
     "Strike",
     "doubled",

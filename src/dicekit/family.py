@@ -7,7 +7,7 @@ quicker form of itself.
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import TYPE_CHECKING, Any, Generic, TypeAlias, TypeVar
 
 from dicekit.core.dice import Dice
@@ -33,6 +33,10 @@ class Family(Generic[RulesT]):
 
     def __init__(self, rules: RulesT) -> None:
         self.rules = rules
+
+    def fingerprint(self) -> Hashable | None:
+        """Return a value that two equal rule sets share only if they surely play alike."""
+        return None
 
     def can_solve(self) -> bool:
         """Say whether `solve` has an answer, or raise its refusal, without solving anything."""

@@ -14,7 +14,6 @@ from dicekit.core.moves import Bank, Move, Roll
 from dicekit.core.state import State
 from dicekit.play.game import Game
 from dicekit.play.history import Step
-from dicekit.support.caching import shared
 from dicekit.support.errors import InvalidInput
 from dicekit.support.players import ByPlayer, find_player
 from dicekit.support.text_tables import columns
@@ -133,6 +132,7 @@ def review(game: Game[Any]) -> Review:
     Ann, turn 1, with 1 1 1 2 3 4: 'bank 1' cost 900.0; best was 'bank 1 1 1'.
     """
     from dicekit.solver import solve
+    from dicekit.solver.sharing import shared
 
     if not isinstance(game, Game):
         raise InvalidInput(

@@ -93,7 +93,7 @@ def test_any_text_gives_dice_or_our_error(text, sides):
 
 
 def test_holds():
-    assert Hold([3, 0, 3]).positions == (0, 3)
+    assert Hold([3, 0]).positions == (0, 3)
     assert Hold.of("51556", [6, 5]) == Hold([0, 4])
     assert Hold.of([8, 1, 8], "8") == Hold([0])
     assert Hold([0]).toggle(0).toggle(2) == Hold({2})

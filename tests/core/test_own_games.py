@@ -261,5 +261,5 @@ def test_a_box_that_scores_only_after_another():
 
 
 def test_a_digit_in_a_boxs_name_is_understood():
-    for typed, meant in ("3 of a kind", "three_of_a_kind"), ("6s", "sixes"):
-        assert f"Did you mean '{meant}'?" in error_of(FiveDice().score, typed, "12345").message
+    assert (FiveDice().score("3 of a kind", "33345"), FiveDice().score("6s", "12366")) == (18, 12)
+    assert "Did you mean 'three_of_a_kind'?" in error_of(FiveDice().score, "3 of kind", "").message

@@ -155,5 +155,29 @@ def test_slips():
     assert "action_mask" in error_of(regret, Mini(), lambda seen: 0).message
     assert error_of(regret, Mini(), bots.random_bot()).code == "bad_argument"
     assert error_of(SoloEnv, Pig()).code == "unsupported"
-    assert error_of(SoloEnv, Mini(), render_mode="rgb_array").code == "bad_argument"
+    assert error_of(SoloEnv, Mini(), render_mode="video").code == "bad_argument"
     assert error_of(TableEnv, GDice(), 5).code == "bad_players"
+
+
+def test_what_training_libraries_ask_for():
+    env = gymnasium.make("dicekit/Farkle-v0", render_mode="rgb_array")
+    again = gymnasium.make(gymnasium.envs.registration.EnvSpec.from_json(env.spec.to_json()))
+    frames = []
+    for each, seed in (env, 1), (again, 1), (env, 2):
+        each.reset(seed=seed)
+        frames.append(each.render())
+    assert (frames[0].dtype, frames[0].shape[2]) == (np.uint8, 3)
+    assert (frames[0] == frames[1]).all() and (frames[0] != frames[2]).any()
+
+
+@pytest.mark.parametrize("players", [2, 3])
+def test_an_agent_that_stalls_forfeits(players):
+    env, rewards = TableEnv(Mini(), players), {}
+    env.reset(seed=1)
+    for agent in env.agent_iter(1000):
+        observation, rewards[agent], over, cut_off, _ = env.last()
+        mask = observation["action_mask"]
+        assert not cut_off
+        env.step(None if over else mask.argmin() if agent == "player_1" else mask.argmax())
+    assert env.game.state.left == ("Player 2",)
+    assert (rewards["player_1"], sum(rewards.values())) == (0, 1)

@@ -1,3 +1,4 @@
+import datetime
 import errno
 import json
 import os
@@ -226,3 +227,39 @@ def test_saving_keeps_a_link_and_a_files_mode(tmp_path):
         sample().save(tmp_path / "missing" / "game")
     with pytest.raises(OSError, match="ordinary file"):
         sample().save(tmp_path)
+
+
+def test_a_class_of_rules_is_made_with_the_saved_options(tmp_path):
+    @attrs.frozen(kw_only=True)
+    class Sized(ScorecardRules):
+        name = "sized"
+        categories = Mini.categories
+        sides: int = option(8)
+        odds: float = option(1.5)
+        stakes: tuple = ()
+
+    game = advance(Game(Sized(sides=9, odds=2.0, stakes=(1, ("a", None))), 2), 3)
+    game.save(tmp_path / "game.json")
+    assert same(Game.load(tmp_path / "game.json", Sized), game)
+    assert error_of(Game.from_json, game.to_json(), GDice).code == "other_rules"
+    assert error_of(Game.from_json, game.to_json(), int).code == "bad_rules"
+    damaged = game.to_json().replace('"sides": 9', '"sides": "nine"')
+    assert error_of(Game.from_json, damaged, Sized).code == "bad_save"
+
+
+@pytest.mark.parametrize("opening", ["[", '{"a":', '["]",', '[[],"\\"]",'])
+def test_deep_nesting_never_reaches_the_parser(opening, monkeypatch):
+    monkeypatch.delattr(json, "loads")
+    assert "nested" in error_of(Game.from_json, opening * 100).message
+
+
+def test_brackets_in_names_are_no_nesting():
+    names = ["[" * 100, "\\", '"' + "{" * 90]
+    assert Game.from_json(Game(GDice(), names).to_json()).players == tuple(names)
+
+
+def test_the_host_can_read_the_seed():
+    game = Game(GDice())
+    assert not game.is_daily and Game(GDice(), seed=7).seed == "7"
+    assert Game(GDice(), seed=game.seed).play(Roll()) == game.play(Roll())
+    assert Game.from_json(Game.daily(GDice(), datetime.date(2027, 1, 1)).to_json()).is_daily

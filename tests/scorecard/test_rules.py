@@ -34,7 +34,7 @@ def test_refusals():
     assert refusal(game, Roll(range(5))) == "nothing_to_roll"
     assert refusal(game, Roll([5])) == "no_such_die"
     assert refusal(game, Bank()) == "wrong_move"
-    for not_a_move in "roll", Roll, None:
+    for not_a_move in "dance", Roll, None:
         assert refusal(game, not_a_move) == "bad_move"
 
 

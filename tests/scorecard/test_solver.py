@@ -111,4 +111,4 @@ def test_other_refusals():
 )
 def test_a_game_too_large_is_refused_with_the_estimate(size):
     error = error_of(solve, define(**{"categories": (Category("box", sum),), **size}))
-    assert (error.code, " MB" in error.message) == ("too_large", True)
+    assert (error.code, "B and" in error.message) == ("too_large", True)

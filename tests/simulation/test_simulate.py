@@ -186,3 +186,14 @@ def test_a_progress_bar_on_a_terminal_only(terminal, monkeypatch):
     monkeypatch.setattr("dicekit.support.progress._QUIET_SECONDS", 0)
     simulate(RULES, THREE, 3)
     assert ("Playing Farkle" in stream.getvalue()) == terminal
+
+
+@pytest.mark.slow
+def test_two_equal_studies_on_one_cluster_keep_apart():
+    cluster = LocalCluster(n_workers=1, processes=False, dashboard_address=None, protocol="inproc")
+    with cluster, Client(cluster) as client:
+        studies = (game_rows(RULES, THREE, 40, 1, client.get_executor()) for _ in range(2))
+        given_up, finished = studies
+        rows = [[next(study) for _ in range(4)] for study in (given_up, finished)][1]
+        given_up.close()
+        assert [*rows, *finished] == list(game_rows(RULES, THREE, 40, 1))

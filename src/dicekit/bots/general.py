@@ -7,7 +7,6 @@ from dicekit.bots.bot import Opponent, any_move
 from dicekit.core.moves import Move
 from dicekit.core.ruleset import RuleSet
 from dicekit.core.state import State
-from dicekit.support.caching import shared
 from dicekit.support.errors import InvalidInput, MissingExtra
 
 __all__ = ["OPTIMAL", "RANDOM", "can_solve"]
@@ -27,6 +26,7 @@ def can_solve(rules: RuleSet[Any]) -> bool:
 def _most_points(state: State, _rng: random.Random | None) -> Move:
     """Follow `solve`."""
     from dicekit.solver import solve
+    from dicekit.solver.sharing import shared
 
     return shared(solve, state.rules).advise(state)[0].move
 

@@ -2,16 +2,16 @@
 
 import abc
 import functools
-from collections.abc import Sequence
-from typing import NamedTuple, TypeAlias
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple, TypeAlias
 
 import attrs
 
 from dicekit.core.declaration import check_declaration
 from dicekit.core.dice import Dice, DiceLike
+from dicekit.core.notation.box_names import BoxNames
 from dicekit.support.caching import cached_on_instance
 from dicekit.support.errors import NoSuchKey
-from dicekit.support.inputs import box_name
 from dicekit.support.wording import quoted, suggestion
 
 __all__ = [
@@ -29,13 +29,22 @@ Progress: TypeAlias = int | None
 """The points gathered towards a bonus, up to what it needs; None once it is forfeited."""
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Entry:
-    """One line of a card: a box or a turn, its points, and the dice if they are known."""
+    """One line of a card: a box's name or a turn, its points, and the dice if they are known.
+
+    `extras` names each `ExtraBonus` that the roll earned. It counts while its `after` box holds
+    points, and takes no part in comparing entries.
+    """
 
     label: str
     points: int
     dice: Dice | None = None
+    extras: tuple[str, ...] = attrs.field(default=(), kw_only=True, eq=False)
+
+    def __repr__(self) -> str:
+        extras = f", extras={self.extras!r}" if self.extras else ""
+        return f"Entry(label={self.label!r}, points={self.points!r}, dice={self.dice!r}{extras})"
 
 
 @attrs.frozen
@@ -62,18 +71,33 @@ class CardSummary(NamedTuple):
     progress: tuple[Progress, ...] = ()  # towards each `Bonus`
     bonus: int = 0
     total: int = 0
+    unpaid: tuple[str, ...] = ()  # extra bonuses that wait for their erased `after` box
 
 
 class ByBox(dict[str, int]):
     """Points by box, to be looked up in any spelling. It explains a box that is not in it."""
 
+    def __init__(self, points: Mapping[str, int] = {}, spellings: BoxNames | None = None) -> None:
+        super().__init__(points)
+        self.spellings = spellings
+
+    def get(self, name: str, default: Any = None, /) -> Any:
+        """Return a box's points, or `default` if it cannot be filled now."""
+        return super().get(self._own_name(name), default)
+
+    def __contains__(self, name: object) -> bool:
+        return super().__contains__(self._own_name(name))
+
     def __missing__(self, name: str) -> int:
-        if box_name(name) not in self:
+        if name not in self:
             raise NoSuchKey(
                 f"{quoted(name)} is no box that can be filled now. {suggestion(name, self)}",
                 "unknown_box",
             )
-        return self[box_name(name)]
+        return self[self._own_name(name)]
+
+    def _own_name(self, name: object) -> str:
+        return (self.spellings and self.spellings.find(name)) or ""
 
 
 class Boxes(abc.ABC):
@@ -83,6 +107,8 @@ class Boxes(abc.ABC):
     """
 
     names: tuple[str, ...]
+    labels: tuple[str, ...]
+    spellings: BoxNames
     blank: CardSummary
 
     @abc.abstractmethod
@@ -101,7 +127,7 @@ class Boxes(abc.ABC):
 
     @abc.abstractmethod
     def enter(
-        self, card: CardSummary, box: int, points: int | None, grade: str | None
+        self, card: CardSummary, box: int, points: int | None, grade: str | None, extra: bool | str
     ) -> tuple[Entry, CardSummary]:
         """Fill a box by its points or by its grade."""
 

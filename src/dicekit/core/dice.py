@@ -14,14 +14,16 @@ from dicekit.support.inputs import as_int, items_of, typed_text, whole_number
 from dicekit.support.limits import MAX_DICE, MAX_SIDES
 from dicekit.support.wording import pluralize, quoted
 
-__all__ = ["Dice", "DiceLike", "Faces", "exact_dice", "trusted_dice"]
+__all__ = ["Dice", "DiceLike", "Faces", "exact_dice", "plain_dice_text", "trusted_dice"]
 
 DiceLike: TypeAlias = str | Iterable[int]
 """What may stand for dice: a `Dice`, any sequence of ints, or text such as `"4 4 4 2 6"`."""
 
 Faces: TypeAlias = tuple[int, ...]
 
-_GLYPHS = str.maketrans({glyph: f" {face} " for face, glyph in enumerate("⚀⚁⚂⚃⚄⚅", 1)})
+_PICTURES = {glyph: f" {face} " for face, glyph in enumerate("⚀⚁⚂⚃⚄⚅", 1)}
+_GLYPHS = str.maketrans({**_PICTURES, "\u20e3": " ", "🔟": " 10 "})  # U+20E3 makes a keycap
+_AND = re.compile(r"(?<=\S) ?(?:\band\b|[&+])(?= ?\S)")
 # A dash parts two numbers when it touches both or neither: "1 -2" holds a negative number.
 _SEPARATOR = re.compile(r" ?[,;·•・、] ?|(?<=\d)[-–](?=\d)| [-–] | ")
 
@@ -144,11 +146,18 @@ def _face(value: object, sides: int) -> int:
     return face
 
 
-def _typed_faces(text: str, sides: int) -> Faces:
-    plain = " ".join(typed_text(text, "typed dice", "bad_dice").translate(_GLYPHS).split())
+def plain_dice_text(text: str) -> str:
+    """Return typed dice with digits for pictures, and without brackets, "and" or a full stop."""
+    plain = typed_text(text, "typed dice", "bad_dice").translate(_GLYPHS).rstrip(" .!")
+    plain = " ".join(_AND.sub(" ", plain).split())
     if plain[:1] + plain[-1:] in ("[]", "()"):
         plain = plain[1:-1].strip()
-    numbers = _SEPARATOR.split(plain.removesuffix(",").strip()) if plain else []
+    return plain.removesuffix(",").strip()
+
+
+def _typed_faces(text: str, sides: int) -> Faces:
+    plain = plain_dice_text(text)
+    numbers = _SEPARATOR.split(plain) if plain else []
     if not all(number.isdecimal() for number in numbers):
         raise InvalidInput(
             f"cannot read {quoted(text)} as dice. Type the faces as numbers, such as '4 2 6'.",

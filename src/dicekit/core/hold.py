@@ -9,10 +9,12 @@ from collections.abc import Collection, Iterable, Iterator
 import attrs
 
 from dicekit.core.dice import Dice, DiceLike, Faces
+from dicekit.core.notation.faces import no_such_faces, read_faces
 from dicekit.support.errors import InvalidInput
 from dicekit.support.inputs import items_of, whole_number
 from dicekit.support.limits import MAX_DICE, MAX_SIDES
-from dicekit.support.wording import pluralize, quoted
+from dicekit.support.warning import warn
+from dicekit.support.wording import join_words, quoted
 
 __all__ = ["Hold", "as_hold", "every_hold", "leftmost", "missing_die"]
 
@@ -31,7 +33,13 @@ def _places(positions: Iterable[int]) -> tuple[int, ...]:
         )
     if len(given) > MAX_DICE:
         raise InvalidInput(f"a hold can name {MAX_DICE} dice at most.", "bad_hold")
-    return tuple(sorted({_place(position) for position in given}))
+    places = {_place(position) for position in given}
+    if len(places) < len(given):
+        warn(
+            f"{list(given)} names a place more than once, and holds just {sorted(places)}. "
+            "To hold dice by their faces, use Hold.of(dice, faces)."
+        )
+    return tuple(sorted(places))
 
 
 @attrs.frozen(repr=False)
@@ -52,12 +60,15 @@ class Hold(Collection[int]):
         Hold([0, 2])
         """
         table = _any_dice(dice)
+        if isinstance(faces, str) and faces.strip():
+            readings = read_faces(faces, table)
+            if len(readings) > 1:
+                meanings = join_words(repr(str(Dice(each, table.sides))) for each in readings)
+                raise InvalidInput(f"{quoted(faces)} can mean {meanings}. Give one.", "ambiguous")
+            return leftmost(table.faces, readings[0])
         wanted = Dice(faces, table.sides)
         for face in wanted.counts - table.counts:
-            raise InvalidInput(
-                f"cannot hold {wanted}: {table} has {pluralize(table.count(face))} showing {face}.",
-                "no_such_die",
-            )
+            raise no_such_faces(wanted.faces, face, table)
         return leftmost(table.faces, wanted.faces)
 
     def toggle(self, position: int) -> Hold:

@@ -8,12 +8,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Generic
 
+import attrs
+
 from dicekit.core.boxes import boxes_of
 from dicekit.core.declaration import overrides_play
 from dicekit.core.dice import Dice, DiceLike, exact_dice
 from dicekit.core.events import Event, GameOver
-from dicekit.core.moves import Move
-from dicekit.core.notation import not_now, require_own_text
+from dicekit.core.moves import Move, Score, Strike
+from dicekit.core.notation.moves import not_now, require_own_text
 from dicekit.core.state import StateT
 from dicekit.support.caching import cached_on_instance
 from dicekit.support.errors import IllegalMove, InvalidInput
@@ -25,6 +27,7 @@ if TYPE_CHECKING:
 
 __all__ = ["Referee", "game_over", "referee_for", "require_rules"]
 
+_BOX_MOVES = (Score, Strike)
 _PLACES = frozenset(range(MAX_DICE))
 
 
@@ -32,9 +35,12 @@ class Referee(Generic[StateT]):
     """Plays moves under one rule set, and catches what its methods get wrong."""
 
     def __init__(self, rules: RuleSet[StateT]) -> None:
+        require_rules(rules)
         self._rules = rules
         # A family's own `check` refuses exactly what its `moves` leaves out, and is far quicker.
         self._trusts_check = not {"moves", "check", "throws"} & set(overrides_play(rules))
+        self._boxes = boxes_of(rules)
+        self._box_names = frozenset(self._boxes.names if self._boxes else ())
         self._last_listed: tuple[StateT | None, tuple[Move, ...]] = None, ()
 
     def moves(self, state: StateT) -> tuple[Move, ...]:
@@ -61,6 +67,8 @@ class Referee(Generic[StateT]):
         if state.over:
             raise game_over()
         rules = self._rules
+        if isinstance(move, _BOX_MOVES) and move.category not in self._box_names:
+            move = self._by_own_name(move)
         rules.check(state, move)
         if self._trusts_check:
             return move, rules.throws(state, move)
@@ -99,6 +107,11 @@ class Referee(Generic[StateT]):
         after, events = self._rules.leave(state, player)
         return after, _with_game_over(after, events)
 
+    def _by_own_name(self, move: Score | Strike) -> Move:
+        """Return a move that names its box by an alias as the move that names the box itself."""
+        name = self._boxes.spellings.find(move.category) if self._boxes else None
+        return move if name is None else attrs.evolve(move, category=name)
+
     def _wrong_return(self, method: str, wanted: str, got: object) -> InvalidInput:
         owner = type(self._rules).__name__
         return InvalidInput(
@@ -109,7 +122,6 @@ class Referee(Generic[StateT]):
 @cached_on_instance
 def referee_for(rules: RuleSet[StateT]) -> Referee[StateT]:
     """Return the referee of a rule set."""
-    require_rules(rules)
     return Referee(rules)
 
 
@@ -131,7 +143,7 @@ def game_over() -> IllegalMove:
 
 def _not_a_move(given: object) -> InvalidInput:
     if isinstance(given, str):
-        hint = f"To play what was typed, read it first: game.parse_move({quoted(given)})."
+        hint = f"Read it first: rules.parse_move({quoted(given)}, state)."
     elif isinstance(given, type):
         hint = f"Call it: {given.__name__}()."
     else:

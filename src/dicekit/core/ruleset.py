@@ -4,26 +4,27 @@ from __future__ import annotations
 
 import abc
 import functools
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any, ClassVar, Generic, final
 
 import attrs
 
-from dicekit.core.boxes import ByBox
+from dicekit.core.boxes import ByBox, boxes_of
 from dicekit.core.declaration import remember_as_written, standard_play
 from dicekit.core.dice import Dice, DiceLike
 from dicekit.core.events import Event, Left
-from dicekit.core.moves import Move, kind_of
-from dicekit.core.notation import by_faces, parse_move
+from dicekit.core.hold import Hold
+from dicekit.core.moves import Bank, Move, Roll, Score, Strike, kind_of
+from dicekit.core.notation.moves import MoveReader, by_faces
 from dicekit.core.options import CHOICES
 from dicekit.core.referee import referee_for
 from dicekit.core.state import StateT
 from dicekit.core.views import plain_data
 from dicekit.support.errors import InvalidInput
 from dicekit.support.limits import MAX_PLAYERS
-from dicekit.support.players import read_players
+from dicekit.support.wording import span
 
-__all__ = ["RuleSet", "seat_players"]
+__all__ = ["RuleSet", "require_seats"]
 
 
 @standard_play()
@@ -108,9 +109,18 @@ class RuleSet(abc.ABC, Generic[StateT]):
         >>> FiveDice().parse_move("roll holding 0 3")
         Roll(hold=Hold([0, 3]))
         """
+        boxes = boxes_of(self)
+        spellings = boxes.spellings if boxes else None
         if state is None:
-            return parse_move(text, (), None)
-        return parse_move(text, referee_for(self).moves(state), state.dice)
+            return MoveReader(boxes=spellings).read(text)
+        take_all = functools.partial(self._take_all, state)
+        return MoveReader(referee_for(self).moves(state), state.dice, spellings, take_all).read(
+            text
+        )
+
+    def _take_all(self, state: StateT, kind: type[Roll | Bank]) -> Hold | None:
+        """Return the hold that a typed "all" means, where that is not simply every die."""
+        return None
 
     def describe(self, move: Move, state: StateT) -> str:
         """Return a move as a player would say or type it in this position.
@@ -121,6 +131,15 @@ class RuleSet(abc.ABC, Generic[StateT]):
         >>> rules.describe(Roll([0, 2, 3]), state)
         'keep 4 4 4'
         """
+        boxes = boxes_of(self)
+        if (
+            boxes
+            and isinstance(move, Score | Strike)
+            and (box := boxes.spellings.find(move.category))
+        ):
+            label = boxes.labels[boxes.names.index(box)]
+            if type(move) in (Score, Strike) and boxes.spellings.find(label) == box:
+                return f"{kind_of(move).lower()} {label}"
         return by_faces(move, state.dice)
 
     @final
@@ -174,13 +193,12 @@ class RuleSet(abc.ABC, Generic[StateT]):
         return functools.partial(type(self), **self.options), ()
 
 
-def seat_players(rules: RuleSet[Any], players: int | Iterable[str]) -> tuple[str, ...]:
-    """Return the names for a game's seats, if the rules are for so many."""
-    names = read_players(players)
+def require_seats(rules: RuleSet[Any], names: tuple[str, ...]) -> None:
+    """Refuse more players, or fewer, than the rules are for."""
     if not rules.min_players <= len(names) <= rules.max_players:
+        players = "player" if rules.max_players == 1 else "players"
         raise InvalidInput(
-            f"{rules.title} takes from {rules.min_players} to {rules.max_players} players, "
+            f"{rules.title} takes {span(rules.min_players, rules.max_players)} {players}, "
             f"not {len(names)}.",
             "bad_players",
         )
-    return names

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import attrs
@@ -30,10 +30,11 @@ _Log: TypeAlias = "tuple[Entry, _Log] | None"
 
 
 @attrs.frozen(init=False, repr=False, eq=False)
-class Scorecard:
+class Scorecard(Mapping[str, int | None]):
     """One player's card, in any game. It is immutable: each change returns a new card.
 
-    It needs no `Game`, so it also serves as a score pad for real dice.
+    It needs no `Game`, so it also serves as a score pad for real dice. It reads like a mapping
+    from each box to its points, or None while it is open; but even an empty card is true.
 
     >>> from dicekit import FiveDice
     >>> card = Scorecard(FiveDice()).score("full house", "33366").enter("sixes", 18)
@@ -96,6 +97,27 @@ class Scorecard:
         boxes = boxes_of(self.rules)
         return iter(boxes.names if boxes else ())
 
+    def __len__(self) -> int:
+        boxes = boxes_of(self.rules)
+        return len(boxes.names) if boxes else 0
+
+    def __contains__(self, category: object) -> bool:
+        boxes = boxes_of(self.rules)
+        return boxes is not None and boxes.spellings.find(category) is not None
+
+    def __bool__(self) -> bool:
+        return True
+
+    def label(self, category: str) -> str:
+        """Return what people are shown for a box.
+
+        >>> from dicekit import FiveDice
+        >>> Scorecard(FiveDice()).label("full_house")
+        'full house'
+        """
+        boxes, box = self._find(category)
+        return boxes.labels[box]
+
     def grade(self, category: str) -> str | None:
         """Return the grade of a box's points ("C" to "S" in GDice's school), or None."""
         boxes, box = self._find(category)
@@ -116,21 +138,30 @@ class Scorecard:
         return self.enter(category, 0)
 
     def enter(
-        self, category: str, points: int | None = None, *, grade: str | None = None
+        self,
+        category: str,
+        points: int | None = None,
+        *,
+        grade: str | None = None,
+        extra: bool | str = False,
     ) -> Scorecard:
         """Fill an open box without dice, by its points or by its grade.
 
-        Points that no roll could give there are refused. With no dice, no `ExtraBonus` is earned.
+        Points that no roll could give there are refused. With `extra=True` the roll also
+        earned the `ExtraBonus`; where it could have earned several, give the name of one.
 
         >>> from dicekit import GDice
         >>> Scorecard(GDice()).enter("fours", grade="B")["fours"]
         12
         """
         boxes, box = self._find(category)
-        return self._filled(box, *boxes.enter(self._summary, box, points, grade))
+        return self._filled(box, *boxes.enter(self._summary, box, points, grade, extra))
 
     def erase(self, category: str) -> Scorecard:
-        """Reopen a box. The others keep their points, and every bonus is worked out again."""
+        """Reopen a box. The others keep their points, and every bonus is worked out again.
+
+        An extra bonus that needs this box stops counting, until the box holds points again.
+        """
         boxes, box = self._find(category)
         name = boxes.names[box]
         return Scorecard(self.rules, [entry for entry in self.entries if entry.label != name])
@@ -152,9 +183,7 @@ class Scorecard:
             whole_number(points, "an entry's points", -_MAX_ENTRY, _MAX_ENTRY, "bad_points"),
             None if dice is None else Dice(dice, self.rules.sides),
         )
-        filled, scored, progress, bonus, total = self._summary
-        summary = CardSummary(filled, scored, progress, bonus, total + entry.points)
-        return with_entry(self, entry, summary)
+        return with_entry(self, entry, CardSummary(total=self.total + entry.points))
 
     def _find(self, category: str) -> tuple[Boxes, int]:
         boxes = boxes_of(self.rules)
@@ -189,7 +218,7 @@ class Scorecard:
         lines = []
         for box in self:
             points = "-" if self[box] is None else str(self[box])
-            lines.append(Line(box.replace("_", " "), points, self.grade(box) or ""))
+            lines.append(Line(self.label(box), points, self.grade(box) or ""))
         extra = self.bonus
         for bonus in self.bonuses:
             points = str(bonus.points) if bonus.earned else "0" if bonus.forfeited else "-"
@@ -232,8 +261,11 @@ def require_open(card: Scorecard, box: int) -> None:
     """Refuse a box, given by its index, that is already filled."""
     if card._summary.filled >> box & 1:
         name = list(card)[box]
-        way_out = f"Still open: {join_words(card.open, 'and')}." if card.open else "So are all."
-        raise IllegalMove(f"{name} is already filled, with {card[name]}. {way_out}", "box_filled")
+        still_open = join_words(map(card.label, card.open), "and")
+        way_out = f"Still open: {still_open}." if still_open else "So are all."
+        raise IllegalMove(
+            f"{card.label(name)} is already filled, with {card[name]}. {way_out}", "box_filled"
+        )
 
 
 def with_entry(card: Scorecard, entry: Entry, summary: CardSummary) -> Scorecard:

@@ -22,6 +22,8 @@ __all__ = ["State", "StateT", "per_turn", "require_state"]
 
 _T = TypeVar("_T")
 StateT = TypeVar("StateT", bound="State")
+"""The kind of state that a rule set or a game has, for generic code of your own."""
+
 _PER_TURN = "dicekit.per_turn"
 
 

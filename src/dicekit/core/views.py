@@ -34,6 +34,7 @@ def plain_data(value: object) -> Any:
                 "bonus": value.bonus,
                 "bonuses": plain_data(value.bonuses),
                 "boxes": {box: value[box] for box in value},
+                "labels": {box: value.label(box) for box in value},
                 "entries": plain_data(value.entries),
             }
         case Mapping():

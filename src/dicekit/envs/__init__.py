@@ -19,5 +19,5 @@ __all__ = ["Observation", "SoloEnv", "TableEnv", "regret"]
 
 for _kind in BUILT_IN.values():
     gymnasium.register(
-        f"dicekit/{_kind.__name__}-v0", "dicekit.envs:SoloEnv", kwargs={"rules": _kind()}
+        f"dicekit/{_kind.__name__}-v0", "dicekit.envs:SoloEnv", kwargs={"rules": _kind.name}
     )

@@ -7,16 +7,18 @@ import numpy as np
 from dicekit.core.moves import Move, Roll
 from dicekit.core.ruleset import RuleSet
 from dicekit.envs.encoding import Encoding, Observation
+from dicekit.envs.picture import picture
 from dicekit.family import family_of
 from dicekit.play.game import Game
+from dicekit.play.replay import BUILT_IN
 from dicekit.support.errors import IllegalMove, InvalidInput
 from dicekit.support.inputs import read_count, whole_number
-from dicekit.support.wording import quoted
+from dicekit.support.wording import quoted, suggestion
 
 __all__ = ["MAX_TURNS", "RENDER_MODES", "Episodes"]
 
 MAX_TURNS = 1000
-RENDER_MODES = ["ansi", "human"]
+RENDER_MODES = ["ansi", "human", "rgb_array"]
 _MAX_REFUSALS = 100  # in a row: a policy that ignores the mask may never get any further
 
 
@@ -24,13 +26,18 @@ class Episodes:
     """One game after another, for so many players."""
 
     def __init__(
-        self, rules: RuleSet[Any], players: int, max_turns: int, render_mode: str | None
+        self, rules: RuleSet[Any] | str, players: int, max_turns: int, render_mode: str | None
     ) -> None:
         if render_mode not in (None, *RENDER_MODES):
             raise InvalidInput(
-                f"render_mode must be None, 'ansi' or 'human', not {quoted(render_mode)}.",
+                f"render_mode cannot be {quoted(render_mode)}. {suggestion(None, RENDER_MODES)}",
                 "bad_argument",
             )
+        if isinstance(rules, str):
+            if rules not in BUILT_IN:
+                hint = suggestion(rules, BUILT_IN)
+                raise InvalidInput(f"there is no game {quoted(rules)}. {hint}", "bad_rules")
+            rules = BUILT_IN[rules]()
         self.render_mode = render_mode
         self._max_turns = read_count(max_turns, "max_turns")
         self._game = Game(rules, players)
@@ -54,9 +61,11 @@ class Episodes:
         return self._encoding.moves
 
     def render(self) -> Any:
-        """Show the cards and the dice: return them as text in `"ansi"` mode, print in `"human"`."""
+        """Show the game: printed (`"human"`), as text (`"ansi"`) or as pixels (`"rgb_array"`)."""
         if self.render_mode is None:
             return None
+        if self.render_mode == "rgb_array":
+            return picture(self._game.state)
         cards = "\n\n".join(f"{name}: {card}" for name, card in self._game.cards.items())
         text = cards if self._game.dice is None else f"{cards}\n\nDice: {self._game.dice}"
         if self.render_mode == "ansi":
@@ -72,16 +81,21 @@ class Episodes:
     def _act(self, action: object) -> dict[str, Any]:
         """Play an action, and return the info to go with it. A masked one changes nothing."""
         number = whole_number(action, "an action", 0, len(self.moves) - 1, "bad_move")
+        info: dict[str, Any] = {}
         try:
             self._game.play(self.moves[number])
         except (IllegalMove, InvalidInput) as error:
             if self._game.over or error.code == "bad_rules":
                 raise
             self._refusals += 1
-            return {"refused": error.code}
+            if self._refusals < _MAX_REFUSALS or len(self._game.players) == 1:
+                return {"refused": error.code}
+            # Cutting the episode off would let a loser rob the winner of the reward.
+            self._game.leave(self._game.state.player)
+            info = {"refused": error.code, "forfeited": True}
         self._refusals = 0
         self._open_turn()
-        return {}
+        return info
 
     def _open_turn(self) -> None:
         """Roll wherever that is all there is to do, so that each step is a decision."""

@@ -7,7 +7,6 @@ from dicekit.core.ruleset import RuleSet
 from dicekit.envs.encoding import Observation
 from dicekit.envs.solo import SoloEnv
 from dicekit.review import review
-from dicekit.support.caching import shared
 from dicekit.support.errors import IllegalMove, InvalidInput
 from dicekit.support.inputs import read_count, whole_number
 from dicekit.support.wording import quoted
@@ -35,6 +34,7 @@ def regret(
     True
     """
     from dicekit.solver import solve
+    from dicekit.solver.sharing import shared
     from dicekit.solver.solution import PerTurnSolution
 
     if not callable(policy):

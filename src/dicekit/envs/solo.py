@@ -17,7 +17,8 @@ class SoloEnv(Episodes, gymnasium.Env[Observation, Any]):
     """One player of a scorecard game or of Farkle. The reward is the points just gained.
 
     An episode is a game, truncated after `max_turns`. Each turn opens already rolled. A masked
-    action changes nothing, and `info["refused"]` gives the error's code.
+    action changes nothing, and `info["refused"]` gives the error's code. `rules` may also be the
+    name of a game that comes with dicekit.
 
     >>> from dicekit import FiveDice, Score
     >>> env = SoloEnv(FiveDice())
@@ -31,7 +32,11 @@ class SoloEnv(Episodes, gymnasium.Env[Observation, Any]):
     metadata = {"render_modes": RENDER_MODES, "render_fps": 1}  # noqa: RUF012
 
     def __init__(
-        self, rules: RuleSet[Any], *, max_turns: int = MAX_TURNS, render_mode: str | None = None
+        self,
+        rules: RuleSet[Any] | str,
+        *,
+        max_turns: int = MAX_TURNS,
+        render_mode: str | None = None,
     ) -> None:
         super().__init__(rules, 1, max_turns, render_mode)
         self.action_space = self._encoding.action_space()

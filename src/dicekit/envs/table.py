@@ -17,7 +17,8 @@ class TableEnv(Episodes, AECEnv[str, Observation, Any]):
     """Agents `player_0`, `player_1` and so on, who take turns. The winners share a reward of 1.
 
     Actions, observations and `max_turns` are those of `SoloEnv`; each agent sees its own card
-    first, and then the others in their order.
+    first, and then the others in their order. An agent that plays 100 masked actions in a row
+    forfeits: it leaves the game, and `info["forfeited"]` is set.
 
     >>> from dicekit import Farkle
     >>> env = TableEnv(Farkle(), players=3)
@@ -30,7 +31,7 @@ class TableEnv(Episodes, AECEnv[str, Observation, Any]):
 
     def __init__(
         self,
-        rules: RuleSet[Any],
+        rules: RuleSet[Any] | str,
         players: int = 2,
         *,
         max_turns: int = MAX_TURNS,
@@ -57,14 +58,14 @@ class TableEnv(Episodes, AECEnv[str, Observation, Any]):
         self._start(seed, self._rng)
         self.agents = self.possible_agents.copy()
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
-        self._catch_up({})
+        self._catch_up({}, None)
 
     def step(self, action: Any) -> None:
         """Play the selected agent's action, which must be None once it is done."""
         if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
             self._was_dead_step(action)
         else:
-            self._catch_up(self._act(action))
+            self._catch_up(self._act(action), self.agent_selection)
 
     def observe(self, agent: str) -> Observation:
         """Return what an agent sees. Out of turn, its mask allows nothing."""
@@ -73,7 +74,7 @@ class TableEnv(Episodes, AECEnv[str, Observation, Any]):
     def close(self) -> None:
         """Do nothing: there is nothing to release."""
 
-    def _catch_up(self, info: dict[str, Any]) -> None:
+    def _catch_up(self, info: dict[str, Any], actor: str | None) -> None:
         game = self.game
         self.agent_selection = self.agents[game.state.seat]
         self.rewards = {
@@ -83,4 +84,4 @@ class TableEnv(Episodes, AECEnv[str, Observation, Any]):
         self._accumulate_rewards()
         self.terminations = dict.fromkeys(self.agents, game.over)
         self.truncations = dict.fromkeys(self.agents, self._is_cut_off())
-        self.infos = {agent: info if agent == self.agent_selection else {} for agent in self.agents}
+        self.infos = {agent: info if agent == actor else {} for agent in self.agents}

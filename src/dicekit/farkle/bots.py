@@ -17,7 +17,7 @@ from dicekit.farkle.odds import farkle_chance, mean_best_keep
 from dicekit.farkle.rules import Farkle, scoring_of
 from dicekit.farkle.scoring import DICE
 from dicekit.farkle.state import FarkleState
-from dicekit.support.caching import shared
+from dicekit.support.caching import cached_on_instance
 from dicekit.support.errors import InvalidInput
 
 __all__ = ["ladder"]
@@ -84,11 +84,12 @@ def most_wins(state: FarkleState, rng: random.Random | None) -> Move:
     """Play a duel against the leader; alone, or where that is too large, play for points."""
     from dicekit.farkle.solver.duel import shared_duel
     from dicekit.solver import solve
+    from dicekit.solver.sharing import shared
 
     rules, rival, advice = state.rules, to_beat(state), None
     if rival is not None:
         with contextlib.suppress(InvalidInput):
-            advice = shared_duel(_duel_rules(rules, state.final_round)).advise_against(state, rival)
+            advice = shared_duel(_duel_rules(rules)[state.final_round]).advise_against(state, rival)
     if advice is None:
         try:
             advice = shared(solve, rules).advise(state)
@@ -99,10 +100,11 @@ def most_wins(state: FarkleState, rng: random.Random | None) -> Move:
     return next(each.move for each in advice if each.move in allowed)
 
 
-@functools.lru_cache(maxsize=64)
-def _duel_rules(rules: Farkle, last_turn: bool) -> Farkle:
+@cached_on_instance
+def _duel_rules(rules: Farkle) -> tuple[Farkle, Farkle]:
+    """Return the rules whose duel stands in for these: before the final round, and in it."""
     # The target no longer matters in a last turn, and the smallest needs next to no table.
-    return attrs.evolve(rules, triple_farkle=0, target=1 if last_turn else rules.target)
+    return attrs.evolve(rules, triple_farkle=0), attrs.evolve(rules, triple_farkle=0, target=1)
 
 
 _farkle_bot = functools.partial(Opponent, state_class=FarkleState)

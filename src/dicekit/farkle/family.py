@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
 from typing import TYPE_CHECKING, Any
 
-from dicekit.core.declaration import require_standard_play
+from dicekit.core.declaration import overrides_play, require_standard_play
 from dicekit.family import Family
-from dicekit.farkle.rules import Farkle
+from dicekit.farkle.rules import Farkle, scoring_of
 
 if TYPE_CHECKING:
     from dicekit.bots.bot import Opponent
@@ -18,6 +19,9 @@ __all__ = ["FarkleFamily"]
 
 class FarkleFamily(Family[Farkle]):
     """The quicker tools for one Farkle table. `Family` describes each method."""
+
+    def fingerprint(self) -> Hashable | None:
+        return None if overrides_play(self.rules) else scoring_of(self.rules).fingerprint
 
     def can_solve(self) -> bool:
         require_standard_play(self.rules, Farkle, "solve")

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import functools
-import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any, ClassVar, Self, TypeVar, final
 
 import attrs
@@ -15,11 +14,21 @@ from dicekit.core.events import Banked, Event, Rolled
 from dicekit.core.hold import Hold, every_hold, missing_die
 from dicekit.core.moves import Bank, Move, Roll
 from dicekit.core.options import option
-from dicekit.core.referee import require_rules
+from dicekit.core.referee import referee_for, require_rules
 from dicekit.core.ruleset import RuleSet
 from dicekit.farkle.events import Farkled, FinalRound, HotDice
-from dicekit.farkle.scoring import DICE, FACES, Combination, Scoring, dice_after, is_hot, read_throw
+from dicekit.farkle.scoring import (
+    DICE,
+    FACES,
+    Combination,
+    Scoring,
+    dice_after,
+    is_hot,
+    read_throw,
+    usual_combinations,
+)
 from dicekit.farkle.state import FarkleState
+from dicekit.support.caching import cached_property
 from dicekit.support.errors import IllegalMove, InvalidInput
 from dicekit.support.inputs import typed_text
 from dicekit.support.wording import join_words, quoted, suggestion
@@ -134,32 +143,9 @@ class Farkle(RuleSet[FarkleState]):
     @property
     def combinations(self) -> Sequence[Combination]:
         """The table of all that scores. Override it to add a combination of your own."""
-        return tuple(each for each in self._combinations() if each.points)
-
-    def _combinations(self) -> Iterator[Combination]:
-        yield Combination("single", [1], 100)
-        yield Combination("single", [5], 50)
-        for face in FACES:
-            triple = self.three_ones if face == 1 else 100 * face
-            yield Combination("three alike", [face] * 3, triple)
-            four, five, six = {
-                "multiply": (2 * triple, 3 * triple, 4 * triple),
-                "double": (2 * triple, 4 * triple, 8 * triple),
-                "flat": (1000, 2000, 3000),
-                "none": (0, 0, 0),
-            }[self.kinds]
-            yield Combination("four alike", [face] * 4, four)
-            yield Combination("five alike", [face] * 5, five)
-            yield Combination("six alike", [face] * 6, six)
-        yield Combination("straight", FACES, self.straight)
-        yield Combination("low straight", FACES[:-1], self.low_straight)
-        yield Combination("high straight", FACES[1:], self.high_straight)
-        for faces in itertools.combinations(FACES, 3):
-            yield Combination("three pairs", faces * 2, self.three_pairs)
-        for many, few in itertools.permutations(FACES, 2):
-            yield Combination("four and a pair", [many] * 4 + [few] * 2, self.four_and_pair)
-        for pair in itertools.combinations(FACES, 2):
-            yield Combination("two triples", pair * 3, self.two_triples)
+        points = self.straight, self.low_straight, self.high_straight
+        points_for_six = self.three_pairs, self.four_and_pair, self.two_triples
+        return usual_combinations(self.three_ones, self.kinds, *points, *points_for_six)
 
     @final
     def score(self, dice: DiceLike) -> int:
@@ -221,6 +207,11 @@ class Farkle(RuleSet[FarkleState]):
         keeps = self.keeps(state.dice)
         banks = [Bank(h) for h, points in keeps.items() if may_bank(state, len(h), points)]
         return (*map(Roll, keeps), *banks)
+
+    def _take_all(self, state: FarkleState, kind: type[Roll | Bank]) -> Hold:
+        keeps, legal = self.keeps(state.dice or ()), referee_for(self).moves(state)
+        allowed = [hold for hold in keeps if kind(hold) in legal] or keeps
+        return max(allowed, key=lambda hold: (keeps[hold], len(hold)), default=Hold())
 
     def check(self, state: FarkleState, move: Move) -> None:
         """Refuse a move that is not legal, and say why."""
@@ -332,9 +323,16 @@ class Farkle(RuleSet[FarkleState]):
         now, then = ((s.seat - state.final_seat) % len(s.players) for s in (state, passed))
         return passed if then > now else state.finish()
 
-    @functools.cached_property
+    @cached_property
     def _scoring(self) -> Scoring:
-        return _shared_scoring(self)
+        require_rules(self)
+        combinations = tuple(self.combinations)
+        if self.sides != len(FACES) or not all(type(c) is Combination for c in combinations):
+            raise InvalidInput(
+                f"{self.title} must keep six-sided dice, and a table made of Combination.",
+                "bad_rules",
+            )
+        return _shared_scoring(combinations, self.no_score)
 
 
 def least_bank_for(rules: Farkle, broken_in: bool) -> int:
@@ -360,15 +358,7 @@ def scoring_of(rules: Farkle) -> Scoring:
     return rules._scoring
 
 
-@functools.lru_cache(maxsize=64)
-def _shared_scoring(rules: Farkle) -> Scoring:
-    combinations = rules.combinations
-    require_rules(rules)
-    if rules.sides != len(FACES) or not all(type(c) is Combination for c in combinations):
-        raise InvalidInput(
-            f"{rules.title} must keep six-sided dice, and a table made of Combination.", "bad_rules"
-        )
-    return Scoring(combinations, rules.no_score)
+_shared_scoring = functools.lru_cache(maxsize=64)(Scoring)
 
 
 def _sorted(dice: Dice) -> Faces:

@@ -3,7 +3,8 @@
 import functools
 import itertools
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 import attrs
 
@@ -11,7 +12,16 @@ from dicekit.core.dice import Dice, DiceLike, Faces
 from dicekit.support.errors import InvalidInput
 from dicekit.support.inputs import printable_name, whole_number
 
-__all__ = ["DICE", "FACES", "Combination", "Scoring", "dice_after", "is_hot", "read_throw"]
+__all__ = [
+    "DICE",
+    "FACES",
+    "Combination",
+    "Scoring",
+    "dice_after",
+    "is_hot",
+    "read_throw",
+    "usual_combinations",
+]
 
 DICE = 6
 FACES = range(1, 7)
@@ -66,6 +76,47 @@ class Combination:
     points: int = attrs.field(converter=_points)
 
 
+@functools.lru_cache(maxsize=64)
+def usual_combinations(*options: Any) -> tuple[Combination, ...]:
+    """Return the combinations that score, given the options that `_combinations` names."""
+    return tuple(each for each in _combinations(*options) if each.points)
+
+
+def _combinations(
+    three_ones: int,
+    kinds: str,
+    straight: int,
+    low_straight: int,
+    high_straight: int,
+    three_pairs: int,
+    four_and_pair: int,
+    two_triples: int,
+) -> Iterator[Combination]:
+    yield Combination("single", [1], 100)
+    yield Combination("single", [5], 50)
+    for face in FACES:
+        triple = three_ones if face == 1 else 100 * face
+        yield Combination("three alike", [face] * 3, triple)
+        four, five, six = {
+            "multiply": (2 * triple, 3 * triple, 4 * triple),
+            "double": (2 * triple, 4 * triple, 8 * triple),
+            "flat": (1000, 2000, 3000),
+            "none": (0, 0, 0),
+        }[kinds]
+        yield Combination("four alike", [face] * 4, four)
+        yield Combination("five alike", [face] * 5, five)
+        yield Combination("six alike", [face] * 6, six)
+    yield Combination("straight", FACES, straight)
+    yield Combination("low straight", FACES[:-1], low_straight)
+    yield Combination("high straight", FACES[1:], high_straight)
+    for faces in itertools.combinations(FACES, 3):
+        yield Combination("three pairs", faces * 2, three_pairs)
+    for many, few in itertools.permutations(FACES, 2):
+        yield Combination("four and a pair", [many] * 4 + [few] * 2, four_and_pair)
+    for pair in itertools.combinations(FACES, 2):
+        yield Combination("two triples", pair * 3, two_triples)
+
+
 class Scoring:
     """One table of combinations, with its answers cached. Faces here are always sorted."""
 
@@ -75,6 +126,7 @@ class Scoring:
             if each.points > self.table.get(each.faces, 0):
                 self.table[each.faces] = each.points
         self.no_score = no_score
+        self.fingerprint = repr((sorted(self.table.items()), no_score))
         self._split = functools.cache(self._best_split)
         self.keeps = functools.cache(self._keeps)
 

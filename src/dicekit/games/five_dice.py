@@ -20,13 +20,29 @@ from dicekit.scorecard.rules import ScorecardRules
 __all__ = ["FiveDice"]
 
 _UPPER = upper_boxes()
-_FIVE_ALIKE = Category("five_of_a_kind", fixed(50, when=has_alike(5)))
+_FIVE_ALIKE = Category(
+    "five_of_a_kind",
+    fixed(50, when=has_alike(5)),
+    aliases=["five alike", "yahtzee", "yatzy", "kniffel"],
+)
 _LOWER = (
-    Category("three_of_a_kind", sum_of_all(when=has_alike(3))),
-    Category("four_of_a_kind", sum_of_all(when=has_alike(4))),
-    Category("full_house", fixed(25, when=is_full_house)),
-    Category("small_straight", fixed(30, when=has_straight(4))),
-    Category("large_straight", fixed(40, when=has_straight(5))),
+    Category(
+        "three_of_a_kind", sum_of_all(when=has_alike(3)), aliases=["three alike", "trips", "3k"]
+    ),
+    Category(
+        "four_of_a_kind", sum_of_all(when=has_alike(4)), aliases=["four alike", "quads", "4k"]
+    ),
+    Category("full_house", fixed(25, when=is_full_house), aliases=["fh"]),
+    Category(
+        "small_straight",
+        fixed(30, when=has_straight(4)),
+        aliases=["sm straight", "short straight", "little straight"],
+    ),
+    Category(
+        "large_straight",
+        fixed(40, when=has_straight(5)),
+        aliases=["lg straight", "long straight", "big straight"],
+    ),
     _FIVE_ALIKE,
     Category("chance", sum_of_all()),
 )

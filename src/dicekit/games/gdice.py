@@ -26,6 +26,7 @@ _SCHOOL = tuple(
         box.name,
         sum_of_face(face, at_least=_DICE_FOR_GRADE["C"]),
         grades={grade: face * count for grade, count in _DICE_FOR_GRADE.items()},
+        aliases=box.aliases,
     )
     for face, box in enumerate(upper_boxes(), 1)
 )
@@ -39,6 +40,16 @@ _COMBINATIONS = {
     "small_straight": fixed(15, when=has_faces(1, 2, 3, 4, 5)),
     "big_straight": fixed(20, when=has_faces(2, 3, 4, 5, 6)),
     "summa": sum_of_all(),
+}
+_ALIASES = {
+    "pair": ["one pair"],
+    "two_pairs": ["two pair"],
+    "triangle": ["three of a kind", "trips"],
+    "square": ["four of a kind", "quads"],
+    "poker": ["five of a kind"],
+    "small_straight": ["little straight"],
+    "big_straight": ["large straight"],
+    "summa": ["sum", "chance"],
 }
 
 
@@ -56,7 +67,10 @@ class GDice(ScorecardRules):
     name = "gdice"
     categories: ClassVar[Sequence[Category]] = (
         *_SCHOOL,
-        *(Category(box, score, first_roll=doubled(score)) for box, score in _COMBINATIONS.items()),
+        *(
+            Category(box, score, first_roll=doubled(score), aliases=_ALIASES.get(box, ()))
+            for box, score in _COMBINATIONS.items()
+        ),
     )
     # A school box holds more than 0 exactly when it has a grade.
     bonuses: ClassVar[Sequence[Bonus | ExtraBonus]] = (

@@ -12,8 +12,8 @@ from typing import Any, Generic, Protocol, Self, TypeVar, overload
 from dicekit.core.dice import Dice, DiceLike, trusted_dice
 from dicekit.core.events import Event
 from dicekit.core.moves import Move
-from dicekit.core.referee import game_over, referee_for
-from dicekit.core.ruleset import RuleSet, seat_players
+from dicekit.core.referee import game_over, referee_for, require_rules
+from dicekit.core.ruleset import RuleSet, require_seats
 from dicekit.core.scorecard import Scorecard
 from dicekit.core.state import State, StateT
 from dicekit.core.views import plain_data
@@ -25,7 +25,7 @@ from dicekit.support.errors import BadSave, IllegalMove, InvalidInput
 from dicekit.support.files import write_atomically
 from dicekit.support.inputs import as_int
 from dicekit.support.limits import MAX_SAVE_BYTES
-from dicekit.support.players import ByPlayer, find_player
+from dicekit.support.players import ByPlayer, find_player, read_players
 from dicekit.support.wording import quoted
 
 __all__ = ["Game"]
@@ -67,10 +67,12 @@ class Game(Generic[StateT]):
         players: int | Iterable[str] = 1,
         seed: int | str | None = None,
     ) -> None:
-        self._referee = referee_for(rules)
-        names = seat_players(rules, players)
-        self._rules = rules
-        self._source = SeededDice(read_seed(seed))
+        require_rules(rules)
+        self._start(rules, read_players(players), SeededDice(read_seed(seed)))
+
+    def _start(self, rules: RuleSet[StateT], names: tuple[str, ...], source: SeededDice) -> None:
+        require_seats(rules, names)
+        self._rules, self._referee, self._source = rules, referee_for(rules), source
         self._no_dice = trusted_dice((), rules.sides)
         self._state = rules.start(names)
         self._steps: list[StepFields[StateT]] = []
@@ -108,7 +110,7 @@ class Game(Generic[StateT]):
 
     def play(
         self,
-        move: Move,
+        move: Move | str,
         faces: DiceLike | None = None,
         *,
         player: str | None = None,
@@ -117,7 +119,7 @@ class Game(Generic[StateT]):
         """Play a move and return its events. A refused move changes nothing.
 
         Args:
-            move: What to do.
+            move: What to do: a `Move`, or text, which is read once `expect` and `player` fit.
             faces: Real dice: the faces of just the dice thrown, left to right.
             player: Refuse the move unless it is this player's turn.
             expect: Refuse the move unless this is the game's `revision`. It is checked first.
@@ -128,6 +130,8 @@ class Game(Generic[StateT]):
                 self._require_revision(expect)
             if player is not None:
                 self._require_turn(player)
+            if isinstance(move, str):
+                move = self.parse_move(move)
             move, places = referee.admit(state, move)
             if faces is not None:
                 thrown = referee.read_throw(faces, places)
@@ -200,9 +204,10 @@ class Game(Generic[StateT]):
         return self._rules.preview(self._state)
 
     def parse_move(self, text: str) -> Move:
-        """Read what a player typed: `roll`, `keep 1 5`, `bank 1 5`, `score full house`, ...
+        """Read what a player typed: `roll`, `keep 1 5`, `reroll 3`, `bank`, `full house`, ...
 
-        People name faces, not places. The text of `str(move)` is read as well.
+        People name faces, not places. The text of `str(move)` is read as well. Text with
+        two legal readings is refused with both.
 
         >>> from dicekit import Farkle, Roll
         >>> game = Game(Farkle())
@@ -248,15 +253,20 @@ class Game(Generic[StateT]):
 
     @overload
     @classmethod
-    def from_json(cls, text: str | bytes, rules: RuleSet[_OtherState]) -> Game[_OtherState]: ...
+    def from_json(
+        cls, text: str | bytes, rules: RuleSet[_OtherState] | type[RuleSet[_OtherState]]
+    ) -> Game[_OtherState]: ...
     @overload
     @classmethod
     def from_json(cls, text: str | bytes, rules: None = None) -> Game[State]: ...
     @classmethod
-    def from_json(cls, text: str | bytes, rules: RuleSet[Any] | None = None) -> Game[Any]:
+    def from_json(
+        cls, text: str | bytes, rules: RuleSet[Any] | type[RuleSet[Any]] | None = None
+    ) -> Game[Any]:
         """Open a saved game by replaying its moves, or raise `BadSave`.
 
-        Your own `rules` must be passed in, and must match those that were saved.
+        Your own `rules` must be passed in: their class, which is made with the saved options, or
+        an instance that matches them.
 
         >>> from dicekit import Farkle, Roll
         >>> game = Game(Farkle(), 2)
@@ -271,13 +281,15 @@ class Game(Generic[StateT]):
     @overload
     @classmethod
     def load(
-        cls, path: str | os.PathLike[str], rules: RuleSet[_OtherState]
+        cls, path: str | os.PathLike[str], rules: RuleSet[_OtherState] | type[RuleSet[_OtherState]]
     ) -> Game[_OtherState]: ...
     @overload
     @classmethod
     def load(cls, path: str | os.PathLike[str], rules: None = None) -> Game[State]: ...
     @classmethod
-    def load(cls, path: str | os.PathLike[str], rules: RuleSet[Any] | None = None) -> Game[Any]:
+    def load(
+        cls, path: str | os.PathLike[str], rules: RuleSet[Any] | type[RuleSet[Any]] | None = None
+    ) -> Game[Any]:
         """Open a saved file, as `from_json` does. A file that cannot be read is an `OSError`."""
         with _path(path).open("rb") as file:
             content = file.read(MAX_SAVE_BYTES + 1)
@@ -348,6 +360,16 @@ class Game(Generic[StateT]):
         """A number that grows with every change, an undo too, and survives saving."""
         return self._revision
 
+    @property
+    def seed(self) -> str:
+        """The seed, as text. It gives away all dice to come, so keep it from the players."""
+        return self._source.seed
+
+    @property
+    def is_daily(self) -> bool:
+        """Whether this game came from `Game.daily`, so that all seats get the same dice."""
+        return self._source.daily
+
     def _record(self, step: StepFields[StateT], after: StateT) -> None:
         self._steps.append(step)
         self._state = after
@@ -370,10 +392,9 @@ class Game(Generic[StateT]):
 
     def _restore(self, saved: save_format.SavedGame, rules: RuleSet[StateT]) -> None:
         try:
-            Game.__init__(self, rules, saved.players)
+            self._start(rules, saved.players, SeededDice(saved.seed, saved.daily))
         except InvalidInput as error:
             raise BadSave(f'"players": {error}') from error
-        self._source = SeededDice(saved.seed, saved.daily)
         replay(saved.moves, self._play_saved)
         self._revision = saved.revision
 
@@ -382,7 +403,7 @@ class Game(Generic[StateT]):
             self.leave(saved.player)
             return
         faces = Dice(saved.faces, self._rules.sides)
-        self.play(self.parse_move(saved.text), faces if saved.real else None, player=saved.player)
+        self.play(saved.text, faces if saved.real else None, player=saved.player)
         if self._last_step().thrown != faces:
             raise BadSave(
                 f"the faces {quoted(list(faces))} are not those that the seed gives. "

@@ -1,7 +1,10 @@
 """Between a game and its saved form: which rules a file means, and playing its moves again."""
 
+import enum
 from collections.abc import Callable
 from typing import Any
+
+import attrs
 
 from dicekit.core.referee import require_rules
 from dicekit.core.ruleset import RuleSet
@@ -33,7 +36,7 @@ def require_own_name(rules: RuleSet[Any]) -> None:
         )
 
 
-def rules_of(saved: SavedGame, given: RuleSet[Any] | None) -> RuleSet[Any]:
+def rules_of(saved: SavedGame, given: RuleSet[Any] | type[RuleSet[Any]] | None) -> RuleSet[Any]:
     """Return the rules that a saved game was played under: those given, or a built-in game."""
     if given is None and saved.name not in BUILT_IN:
         raise BadSave(
@@ -42,18 +45,15 @@ def rules_of(saved: SavedGame, given: RuleSet[Any] | None) -> RuleSet[Any]:
             "unknown_rules",
         )
     if given is None:
-        kind = BUILT_IN[saved.name]
-        _require_same_keys(saved, kind().options, "bad_save")
-        try:
-            return kind(**saved.options)
-        except InvalidInput as error:
-            raise BadSave(f'"options": {error}') from None
-    require_rules(given)
-    if given.name != saved.name:
+        return _with_saved_options(BUILT_IN[saved.name], saved, "bad_save")
+    if not (isinstance(given, type) and issubclass(given, RuleSet)):
+        require_rules(given)
+    if (name := getattr(given, "name", None)) != saved.name:
         raise BadSave(
-            f'"rules" is {quoted(saved.name)}, but those passed in are {given.name!r}.',
-            "other_rules",
+            f'"rules" is {quoted(saved.name)}, but those passed in are {name!r}.', "other_rules"
         )
+    if isinstance(given, type):
+        return _with_saved_options(given, saved, "other_rules")
     _require_same_keys(saved, given.options, "other_rules")
     for key, value in given.options.items():
         if saved.options[key] != plain_data(value):
@@ -63,6 +63,28 @@ def rules_of(saved: SavedGame, given: RuleSet[Any] | None) -> RuleSet[Any]:
                 "other_rules",
             )
     return given
+
+
+def _with_saved_options(kind: type[RuleSet[Any]], saved: SavedGame, code: str) -> RuleSet[Any]:
+    defaults = {field.alias: field.default for field in attrs.fields(kind) if field.init}
+    _require_same_keys(saved, defaults, code)
+    try:
+        rules = kind(**{key: _option(value, defaults[key]) for key, value in saved.options.items()})
+        require_rules(rules)
+    except (TypeError, ValueError) as error:  # ours, or from the class's own validators
+        if isinstance(error, InvalidInput) and error.code == "bad_rules":
+            raise
+        raise BadSave(f'"options": {error}') from None
+    return rules
+
+
+def _option(saved: object, default: object) -> object:
+    """Undo what JSON does to an option's value."""
+    if isinstance(saved, list):
+        return tuple(_option(item, None) for item in saved)
+    if isinstance(default, enum.Enum):
+        return type(default)(saved)
+    return float(saved) if type(saved) is int and type(default) is float else saved
 
 
 def _require_same_keys(saved: SavedGame, options: dict[str, Any], code: str) -> None:

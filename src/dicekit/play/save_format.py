@@ -1,5 +1,6 @@
 """Format 1 of saved games, to and from JSON. What it writes must open in every later release."""
 
+import itertools
 import json
 from collections import Counter
 from collections.abc import Callable
@@ -26,6 +27,9 @@ _KINDS = {
     bool: "true or false",
 }
 _MAX_REVISION = 2**53
+_MAX_DEPTH = 64
+_DEPTH_STEPS = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")  # as signed bytes, 1 and -1
+_NO_MARKS = bytes(set(range(256)) - set(b'[]{}"'))
 
 
 @attrs.frozen
@@ -109,7 +113,9 @@ def from_json(text: str | bytes) -> SavedGame:
     return SavedGame(
         name=_field(rules, "name", str, '"rules"'),
         options=_field(rules, "options", dict, '"rules"'),
-        players=_checked("players", read_players, _field(data, "players", list)),
+        players=_checked(
+            "players", lambda names: read_players(names, saved=True), _field(data, "players", list)
+        ),
         seed=_checked("seed", read_seed, seed),
         daily=_field(data, "daily", bool),
         revision=revision,
@@ -165,6 +171,7 @@ def _parse(text: str | bytes) -> object:
         )
     try:
         decoded = text if isinstance(text, str) else text.decode(json.detect_encoding(text))
+        _require_shallow(decoded)
         return json.loads(decoded.lstrip("\ufeff"), object_pairs_hook=_object, parse_float=_number)
     except UnicodeDecodeError as error:
         raise BadSave(
@@ -176,10 +183,18 @@ def _parse(text: str | bytes) -> object:
             f"line {error.lineno}, column {error.colno} is not JSON ({error.msg}). "
             "The file is cut off, damaged or no saved game."
         ) from None
-    except RecursionError:
-        raise BadSave("the JSON is nested far deeper than any saved game.") from None
     except ValueError:
         raise BadSave("the JSON holds a number with thousands of digits.") from None
+
+
+def _require_shallow(text: str) -> None:
+    """Refuse deep nesting before the parser meets it, which under Pyodide is fatal."""
+    raw = text.encode(errors="replace").replace(b"\\\\", b"").replace(b'\\"', b"")
+    marks = raw.translate(_DEPTH_STEPS, _NO_MARKS).replace(b'""', b"")
+    steps = b"".join(marks.split(b'"')[::2])  # those outside strings
+    depths = itertools.accumulate(memoryview(steps).cast("b"))
+    if b"\x01" * (_MAX_DEPTH + 1) in steps or max(depths, default=0) > _MAX_DEPTH:
+        raise BadSave("the JSON is nested far deeper than any saved game.")
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

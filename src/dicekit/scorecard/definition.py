@@ -1,10 +1,13 @@
 """Catching the mistakes in a scorecard game's definition, before anything is played."""
 
+import functools
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from dicekit.core.notation.box_names import BoxNames
 from dicekit.scorecard.parts import Bonus, Category, ExtraBonus, Joker
+from dicekit.scorecard.patterns import is_pattern
 from dicekit.scorecard.scoring import ScoringTable
 from dicekit.support.errors import InvalidInput
 from dicekit.support.inputs import whole_number
@@ -35,27 +38,25 @@ def checked_table(
     names = [category.name for category in categories]
     _require_distinct(f"{title} has two boxes called", names)
     _require_distinct(f"{title} has two bonuses called", (bonus.name for bonus in bonuses))
+    known = BoxNames({each.name: each.aliases for each in categories}, {}).exact
     for category in categories:
-        others = [name for name in names if name != category.name]
+        others = [spelling for spelling, name in known.items() if name != category.name]
         _require_boxes(f"{title}'s box {category.name!r}", filter(None, [category.after]), others)
     for bonus in bonuses:
         boxes = bonus.boxes if isinstance(bonus, Bonus) else (bonus.after,)
         if not boxes:
             raise _mistake(f"{title}'s bonus {bonus.name!r} counts no boxes. Name at least one.")
-        _require_distinct(f"{title}'s bonus {bonus.name!r} counts twice the box", boxes)
-        _require_boxes(f"{title}'s bonus {bonus.name!r}", boxes, names)
+        _require_boxes(f"{title}'s bonus {bonus.name!r}", boxes, list(known))
+        twice = f"{title}'s bonus {bonus.name!r} counts twice the box"
+        _require_distinct(twice, (known[box] for box in boxes))
     for joker in jokers:
         named = sum(joker.forces, (*joker.filled, *joker.scored, *dict(joker.counts_as)))
-        _require_boxes(f"a joker of {title}", named, names)
-    scoring = ScoringTable(
-        title,
-        dice_count=dice_count,
-        sides=sides,
-        rolls=rolls,
-        categories=categories,
-        bonuses=bonuses,
-        jokers=jokers,
-    )
+        _require_boxes(f"a joker of {title}", named, list(known))
+    parts = tuple(categories), tuple(bonuses), tuple(jokers)
+    # A function of the user's may give other answers next time, so its table is never shared.
+    make = _shared_table if _is_made_of_patterns(*parts) else _table
+    wording = tuple((each.label, each.aliases) for each in categories)
+    scoring = make(title, dice_count, sides, rolls, *parts, wording)
     for box, dice in (pair for joker in jokers for pair in joker.counts_as):
         try:
             scoring.read(dice)
@@ -63,6 +64,30 @@ def checked_table(
             raise _mistake(f"a joker counts as {quoted(dice)} in {box!r}: {error}") from None
     scoring.row((1,) * dice_count)  # a score function of the wrong shape fails on any roll
     return scoring
+
+
+def _table(
+    title: str,
+    dice_count: int,
+    sides: int,
+    rolls: int,
+    categories: tuple[Category, ...],
+    bonuses: tuple[Bonus | ExtraBonus, ...],
+    jokers: tuple[Joker, ...],
+    _wording: object,  # for the cache's key, as equal categories may be worded differently
+) -> ScoringTable:
+    return ScoringTable(title, dice_count, sides, rolls, categories, bonuses, jokers)
+
+
+_shared_table = functools.lru_cache(maxsize=64)(_table)
+
+
+def _is_made_of_patterns(
+    categories: Sequence[Category], bonuses: Sequence[Bonus | ExtraBonus], jokers: Sequence[Joker]
+) -> bool:
+    scores = [score for box in categories for score in (box.score, box.first_roll) if score]
+    tests = [part.when for part in (*bonuses, *jokers) if not isinstance(part, Bonus)]
+    return all(map(is_pattern, [*scores, *tests]))
 
 
 def _require_parts(what: str, parts: Any, *kinds: type) -> None:

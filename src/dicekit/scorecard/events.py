@@ -9,14 +9,21 @@ __all__ = ["BonusEarned", "Scored"]
 
 @attrs.frozen
 class Scored(Event):
-    """A box was filled or struck out. `points` leaves bonuses out."""
+    """A box was filled, or `struck` out. `points` leaves bonuses out.
+
+    `label` is what people are shown for the box. It and `struck` take no part in comparisons.
+    """
 
     player: str
     category: str
     points: int
+    label: str = attrs.field(default="", kw_only=True, eq=False, repr=False)
+    struck: bool = attrs.field(default=False, kw_only=True, eq=False, repr=False)
 
     def __str__(self) -> str:
-        return f"{self.player} scores {self.points} in {self.category.replace('_', ' ')}."
+        label = self.label or self.category.replace("_", " ")
+        deed = "strikes out" if self.struck else f"scores {self.points} in"
+        return f"{self.player} {deed} {label}."
 
 
 @attrs.frozen

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import functools
+from collections.abc import Hashable
 from typing import TYPE_CHECKING, Any
 
-from dicekit.core.declaration import require_standard_play
+from dicekit.core.declaration import overrides_play, require_standard_play
 from dicekit.core.dice import Dice
 from dicekit.family import Family, PlayBatch
 from dicekit.scorecard.rules import ScorecardRules, scoring_table
@@ -22,6 +23,12 @@ _ROLLS_CHECKED = 5000  # up to here every roll is scored, not just those that co
 
 class ScorecardFamily(Family[ScorecardRules]):
     """The quicker tools for one scorecard game. `Family` describes each method."""
+
+    def fingerprint(self) -> Hashable | None:
+        table = scoring_table(self.rules)
+        if overrides_play(self.rules) or table.roll_count > _ROLLS_CHECKED:
+            return None
+        return table.names, table.fingerprint
 
     def can_solve(self) -> bool:
         from dicekit.scorecard.solver.model import ScorecardModel

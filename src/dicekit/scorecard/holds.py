@@ -11,7 +11,7 @@ from dicekit.core.chances import sorted_throws
 from dicekit.core.dice import Faces
 from dicekit.scorecard.scoring import ScoringTable
 from dicekit.support.errors import InvalidInput
-from dicekit.support.wording import pluralize
+from dicekit.support.wording import pluralize, rough_bytes, rough_count
 
 __all__ = ["HoldGraph", "hold_graph", "turn_work"]
 
@@ -72,9 +72,9 @@ def turn_work(scoring: ScoringTable) -> int:
         raise InvalidInput(
             f"{scoring.title} is too large to work out: "
             f"{pluralize(scoring.rolls, 'roll', 'rolls')} of {pluralize(scoring.dice_count)} with "
-            f"{scoring.sides} sides take {work:,} steps and about "
-            f"{links * _BYTES_PER_LINK / 1e6:,.0f} MB for one turn. The limits are "
-            f"{_MAX_TURN_WORK:,} steps and {_MAX_ROLLS} rolls.",
+            f"{scoring.sides} sides take {rough_count(work)} steps and "
+            f"{rough_bytes(links * _BYTES_PER_LINK)} for one turn. The limits are "
+            f"{rough_count(_MAX_TURN_WORK)} steps and {_MAX_ROLLS} rolls.",
             "too_large",
         )
     scoring.every_roll()  # which has a limit of its own

@@ -48,13 +48,28 @@ def _grades(grades: Mapping[str, int] | Iterable[tuple[str, int]]) -> tuple[tupl
     )
 
 
-@attrs.frozen
+class _AsWritten(str):
+    """A label that was made from a name, and so does not outlive a change of that name."""
+
+
+def _label(name: str, label: str | None) -> str:
+    if label is None or (isinstance(label, _AsWritten) and box_name(label) != box_name(name)):
+        return _AsWritten(" ".join(name.replace("_", " ").split()))
+    return label if isinstance(label, _AsWritten) else printable_name(label, "a label", "bad_rules")
+
+
+def _aliases(aliases: str | Iterable[str]) -> tuple[str, ...]:
+    return _boxes(aliases)
+
+
+@attrs.frozen(init=False)
 class Category:
     """A box on the card. `score` is a pure function of the dice, which it is handed sorted.
 
     `first_roll` scores instead straight after a turn's first roll. `grades` gives names to some
     of the box's points, as in `{"B": 12, "A": 16}`. With `after`, the box scores 0 until that
-    other box holds points.
+    other box holds points. `label` is what people are shown: by default the name as you wrote it,
+    with spaces for underscores. Each of the `aliases` is read wherever the name is.
 
     >>> from dicekit import Dice, fixed, is_full_house
     >>> Category("Full House", fixed(25, when=is_full_house)).score(Dice("22255"))
@@ -70,12 +85,39 @@ class Category:
     after: str | None = attrs.field(
         default=None, converter=attrs.converters.optional(box_name), kw_only=True
     )
+    label: str = attrs.field(kw_only=True, eq=False)
+    aliases: tuple[str, ...] = attrs.field(converter=_aliases, kw_only=True, eq=False)
+
+    def __init__(
+        self,
+        name: str,
+        score: DiceScore,
+        first_roll: DiceScore | None = None,
+        *,
+        grades: Mapping[str, int] | Iterable[tuple[str, int]] = (),
+        after: str | None = None,
+        label: str | None = None,
+        aliases: str | Iterable[str] = (),
+    ) -> None:
+        self.__attrs_init__(
+            box_name(name),
+            score,
+            first_roll,
+            grades=grades,
+            after=after,
+            label=_label(name, label),
+            aliases=aliases,
+        )
 
 
 def upper_boxes() -> tuple[Category, ...]:
     """Return the boxes `ones` to `sixes`, each worth that face's dice added up."""
     names = ("ones", "twos", "threes", "fours", "fives", "sixes")
-    return tuple(Category(name, sum_of_face(face)) for face, name in enumerate(names, 1))
+    aliases = {"ones": ["aces"], "twos": ["deuces"], "threes": ["treys"]}
+    return tuple(
+        Category(name, sum_of_face(face), aliases=aliases.get(name, ()))
+        for face, name in enumerate(names, 1)
+    )
 
 
 def _box(box: str | Category) -> str:

@@ -3,9 +3,12 @@
 A *test* (`has_...`, `is_...`) says whether dice fit; a *score* says what they are worth.
 """
 
+import functools
 import itertools
 from collections.abc import Callable
-from typing import TypeAlias
+from typing import Any, TypeAlias, TypeVar, cast
+
+import attrs
 
 from dicekit.core.dice import Dice
 from dicekit.support.errors import InvalidInput
@@ -22,6 +25,7 @@ __all__ = [
     "has_faces",
     "has_straight",
     "is_full_house",
+    "is_pattern",
     "require_function",
     "sum_of_alike",
     "sum_of_all",
@@ -29,9 +33,49 @@ __all__ = [
 ]
 
 DiceTest: TypeAlias = Callable[[Dice], bool]
+"""A function that says whether dice fit, such as `has_alike(3)`."""
+
 DiceScore: TypeAlias = Callable[[Dice], int]
+"""A function that gives the points for dice, such as `sum_of_face(4)`."""
+
+_Factory = TypeVar("_Factory", bound=Callable[..., Any])
 
 
+@attrs.frozen(repr=False)
+class _Pattern:
+    """A function made of this file's patterns alone, and so fully described by its call."""
+
+    call: str
+    function: Callable[[Dice], Any] = attrs.field(eq=False)
+
+    def __call__(self, dice: Dice) -> Any:
+        return self.function(dice)
+
+    def __repr__(self) -> str:
+        return self.call
+
+
+def is_pattern(function: object) -> bool:
+    """Say whether a function has no code of a user's in it, so that its answers never change."""
+    return isinstance(function, _Pattern) or function is is_full_house
+
+
+def _pattern(factory: _Factory) -> _Factory:
+    def written(value: object) -> str:
+        return value.__name__ if value is is_full_house else repr(value)
+
+    @functools.wraps(factory)
+    def make(*values: Any, **keywords: Any) -> Any:
+        function = factory(*values, **keywords)
+        if not all(type(v) is int or is_pattern(v) for v in (*values, *keywords.values())):
+            return function
+        arguments = [*map(written, values), *(f"{k}={written(v)}" for k, v in keywords.items())]
+        return _Pattern(f"{factory.__name__}({', '.join(arguments)})", function)
+
+    return cast(_Factory, make)
+
+
+@_pattern
 def has_alike(size: int, *more: int) -> DiceTest:
     """Test for at least `size` dice alike; each further size is a group of another face.
 
@@ -42,6 +86,7 @@ def has_alike(size: int, *more: int) -> DiceTest:
     return lambda dice: score(dice) > 0
 
 
+@_pattern
 def has_straight(length: int) -> DiceTest:
     """Test for `length` faces in a row, whatever the other dice show.
 
@@ -52,6 +97,7 @@ def has_straight(length: int) -> DiceTest:
     return lambda dice: any(all(low + step in dice for step in steps) for low in dice)
 
 
+@_pattern
 def has_faces(*faces: int) -> DiceTest:
     """Test that all these faces show, each as often as it is named.
 
@@ -68,9 +114,10 @@ def is_full_house(dice: Dice) -> bool:
     >>> is_full_house(Dice("22255")), is_full_house(Dice("22222"))
     (True, False)
     """
-    return has_alike(3, 2)(dice)
+    return _THREE_AND_TWO(dice)
 
 
+@_pattern
 def fixed(points: int, *, when: DiceTest) -> DiceScore:
     """Score `points` when the dice pass the test, and 0 when not.
 
@@ -82,6 +129,7 @@ def fixed(points: int, *, when: DiceTest) -> DiceScore:
     return lambda dice: points if _passes(when, dice) else 0
 
 
+@_pattern
 def sum_of_all(*, when: DiceTest | None = None) -> DiceScore:
     """Score all the dice added up, if they pass the test or there is none.
 
@@ -94,6 +142,7 @@ def sum_of_all(*, when: DiceTest | None = None) -> DiceScore:
     return lambda dice: dice.total if _passes(when, dice) else 0
 
 
+@_pattern
 def sum_of_face(face: int, *, at_least: int = 1) -> DiceScore:
     """Score the dice that show `face`, if `at_least` so many do.
 
@@ -105,6 +154,7 @@ def sum_of_face(face: int, *, at_least: int = 1) -> DiceScore:
     return lambda dice: face * dice.count(face) if dice.count(face) >= at_least else 0
 
 
+@_pattern
 def sum_of_alike(size: int, *more: int) -> DiceScore:
     """Score just the dice of the best groups of these sizes, each of a different face.
 
@@ -127,6 +177,7 @@ def sum_of_alike(size: int, *more: int) -> DiceScore:
     return score
 
 
+@_pattern
 def doubled(score: DiceScore) -> DiceScore:
     """Score twice what `score` gives: for a category's `first_roll`.
 
@@ -156,3 +207,6 @@ def _passes(test: DiceTest, dice: Dice) -> bool:
 
 def _count(size: int) -> int:
     return whole_number(size, "a number of dice", 1, MAX_SCORECARD_DICE, "bad_rules")
+
+
+_THREE_AND_TWO = has_alike(3, 2)

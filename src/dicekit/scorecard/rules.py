@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import functools
+import inspect
+import traceback
 from collections.abc import Sequence
 from typing import Any, cast, final
 
-from dicekit.core.boxes import Entry, boxes_of, make_boxes
-from dicekit.core.declaration import standard_play
+from dicekit.core.boxes import ByBox, Entry, boxes_of, make_boxes
+from dicekit.core.declaration import overrides_play, standard_play
 from dicekit.core.dice import Dice, DiceLike, trusted_dice
 from dicekit.core.events import Event, Rolled
 from dicekit.core.hold import every_hold, missing_die
 from dicekit.core.moves import Move, Roll, Score, Strike
+from dicekit.core.referee import referee_for
 from dicekit.core.ruleset import RuleSet
 from dicekit.core.scorecard import require_open, summary_of, with_entry
 from dicekit.scorecard.definition import checked_table
@@ -20,6 +23,7 @@ from dicekit.scorecard.pad import Pad
 from dicekit.scorecard.parts import Bonus, Category, ExtraBonus, Joker
 from dicekit.scorecard.scoring import RollScores, ScoringTable
 from dicekit.scorecard.state import ScorecardState, within_turn
+from dicekit.support.caching import cached_property
 from dicekit.support.errors import IllegalMove
 from dicekit.support.wording import pluralize, quoted
 
@@ -94,7 +98,7 @@ class ScorecardRules(RuleSet[ScorecardState]):
             summary_of(state.card), roll_scores(state) if table.can_force else None
         )
         box_moves = _box_moves(tuple(table.names[box] for box in allowed))
-        return (_rolls(self.dice_count) if state.rolls_left else ()) + box_moves
+        return (_rolls(self._table.dice_count) if state.rolls_left else ()) + box_moves
 
     def check(self, state: ScorecardState, move: Move) -> None:
         """Refuse a move that is not legal, and say why."""
@@ -115,20 +119,20 @@ class ScorecardRules(RuleSet[ScorecardState]):
 
     def _check_roll(self, state: ScorecardState, roll: Roll) -> None:
         held = roll.hold.positions
-        if held and held[-1] >= self.dice_count:
-            raise missing_die(roll.hold, self.dice_count)
+        if held and held[-1] >= self._table.dice_count:
+            raise missing_die(roll.hold, self._table.dice_count)
         if held and state.dice is None:
             raise IllegalMove(
                 "there are no dice to hold yet. A turn starts by rolling them all.",
                 "must_roll_first",
             )
-        if state.throw >= self.rolls:
+        if state.throw >= self._table.rolls:
             raise IllegalMove(
-                f"a turn has {pluralize(self.rolls, 'roll', 'rolls')}, and none is left. "
+                f"a turn has {pluralize(self._table.rolls, 'roll', 'rolls')}, and none is left. "
                 "Score a box or strike one out.",
                 "no_rolls_left",
             )
-        if len(held) == self.dice_count:
+        if len(held) == self._table.dice_count:
             raise IllegalMove(
                 "holding every die leaves nothing to roll. Let one go, or score a box.",
                 "nothing_to_roll",
@@ -136,7 +140,9 @@ class ScorecardRules(RuleSet[ScorecardState]):
 
     def throws(self, state: ScorecardState, move: Move) -> Sequence[int]:
         """Return the places that a roll does not hold."""
-        return _unheld(move.hold.positions, self.dice_count) if isinstance(move, Roll) else ()
+        return (
+            _unheld(move.hold.positions, self._table.dice_count) if isinstance(move, Roll) else ()
+        )
 
     def apply(
         self, state: ScorecardState, move: Move, thrown: Dice
@@ -150,15 +156,17 @@ class ScorecardRules(RuleSet[ScorecardState]):
         assert isinstance(move, _BOX_MOVES) and state.dice is not None
         table, summary = self._table, summary_of(cards[seat])
         box = table.numbers[move.category]
-        if isinstance(move, Score):
+        name, struck = table.names[box], isinstance(move, Strike)
+        if not struck:
             scores = table.scores(state.dice.faces, state.first_roll, summary)
             points, extras = scores.points[box], scores.extras
-            entry = Entry(move.category, points, state.dice)
+            names = tuple([extra.name for extra in extras]) if extras else ()
+            entry = Entry(name, points, state.dice, extras=names)
         else:
-            points, extras, entry = 0, (), Entry(move.category, 0)
+            points, extras, entry = 0, (), Entry(name, 0)
         summary, earned = table.write(summary, box, points, extras)
         card = with_entry(cards[seat], entry, summary)
-        events: list[Event] = [Scored(player, move.category, points)]
+        events: list[Event] = [Scored(player, name, points, label=table.labels[box], struck=struck)]
         for bonus in earned:
             events.append(BonusEarned(player, bonus.name, bonus.points))
         cards = (*cards[:seat], card, *cards[seat + 1 :])
@@ -176,16 +184,21 @@ class ScorecardRules(RuleSet[ScorecardState]):
         return state.finish() if summary_of(passed.card).filled == self._table.every_box else passed
 
     def preview(self, state: ScorecardState) -> dict[str, int]:
-        """Return each box that may be filled now, with its points, bonuses aside."""
+        """Return each box that may be scored now, with its points, bonuses aside."""
         if state.dice is None:
             return super().preview(state)
-        return state.card.preview(state.dice, state.first_roll)
+        points = state.card.preview(state.dice, state.first_roll)
+        if "moves" not in overrides_play(self) or _is_listing_moves(self):
+            return points
+        legal = referee_for(self).moves(state)
+        allowed = {box: each for box, each in points.items() if Score(box) in legal}
+        return ByBox(allowed, self._table.spellings)
 
     def view(self, state: ScorecardState) -> dict[str, Any]:
         """Return the position as plain data, with the rolls left."""
         return {**super().view(state), "rolls_left": state.rolls_left}
 
-    @functools.cached_property
+    @cached_property
     def _table(self) -> ScoringTable:
         return scoring_table(self)
 
@@ -202,7 +215,6 @@ def roll_scores(state: ScorecardState) -> RollScores:
 
 
 @make_boxes.register(ScorecardRules)
-@functools.lru_cache(maxsize=64)
 def _make_pad(rules: ScorecardRules) -> Pad:
     table = checked_table(
         rules.title,
@@ -214,6 +226,15 @@ def _make_pad(rules: ScorecardRules) -> Pad:
         jokers=rules.jokers,
     )
     return Pad(table)
+
+
+def _is_listing_moves(rules: ScorecardRules) -> bool:
+    """Say whether the rules' own `moves` is among the callers, where asking it would never end."""
+    frames = (frame for frame, _ in traceback.walk_stack(inspect.currentframe()))
+    return any(
+        frame.f_code.co_name == "moves" and any(v is rules for v in frame.f_locals.values())
+        for frame in frames
+    )
 
 
 @functools.cache

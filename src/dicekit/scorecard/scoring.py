@@ -4,6 +4,7 @@ A box is known here by its index on the card, and a set of boxes is a bitmask of
 """
 
 import functools
+import hashlib
 import itertools
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -11,8 +12,10 @@ from typing import NamedTuple, TypeVar
 
 from dicekit.core.boxes import CardSummary
 from dicekit.core.dice import Dice, DiceLike, Faces, exact_dice, trusted_dice
+from dicekit.core.notation.box_names import BoxNames
 from dicekit.scorecard.parts import Bonus, Category, ExtraBonus, Joker, is_earned, progress_after
 from dicekit.scorecard.patterns import DiceScore
+from dicekit.support.caching import cached_property
 from dicekit.support.errors import IllegalMove, InvalidInput, NoSuchKey
 from dicekit.support.inputs import as_int, box_name
 from dicekit.support.limits import MAX_LISTED_ROLLS, MAX_OPTION
@@ -52,7 +55,6 @@ class ScoringTable:
     def __init__(
         self,
         title: str,
-        *,
         dice_count: int,
         sides: int,
         rolls: int,
@@ -65,9 +67,16 @@ class ScoringTable:
         self.categories = tuple(categories)
         self.bonuses = tuple(bonus for bonus in bonuses if isinstance(bonus, Bonus))
         self.extras = tuple(bonus for bonus in bonuses if isinstance(bonus, ExtraBonus))
+        self.extras_by_name = {extra.name: extra for extra in self.extras}
         self.jokers = tuple(jokers)
         self.names = tuple(category.name for category in self.categories)
-        self.numbers = {name: box for box, name in enumerate(self.names)}
+        self.labels = tuple(str(category.label) for category in self.categories)
+        self.spellings = BoxNames(
+            {category.name: category.aliases for category in self.categories},
+            dict(zip(self.names, self.labels, strict=True)),
+        )
+        indexes = {name: box for box, name in enumerate(self.names)}
+        self.numbers = {spelling: indexes[name] for spelling, name in self.spellings.exact.items()}
         self.every_box = (1 << len(self.names)) - 1
         self.bonus_boxes = tuple(self.mask(bonus.boxes) for bonus in self.bonuses)
         numbered = list(zip(itertools.count(), self.bonuses, self.bonus_boxes))
@@ -86,9 +95,9 @@ class ScoringTable:
 
     def number(self, name: str) -> int:
         """Return the index of the box that a user named."""
-        spelled = name if type(name) is str and name in self.numbers else box_name(name)
-        if spelled not in self.numbers:
-            hint = suggestion(spelled, self.names)
+        spelled = self.spellings.find(name)
+        if spelled is None:
+            hint = suggestion(box_name(name), self.names)
             raise NoSuchKey(f"{self.title} has no box {quoted(name)}. {hint}", "unknown_box")
         return self.numbers[spelled]
 
@@ -136,8 +145,12 @@ class ScoringTable:
             allowed = next(filter(None, open_groups), allowed)
         if waiting := self.waiting(scored):
             points = tuple(0 if waiting >> box & 1 else each for box, each in enumerate(points))
-        extras = tuple(extra for extra in row.extras if scored >> self.numbers[extra.after] & 1)
+        extras = tuple(extra for extra in row.extras if self.is_unlocked(extra, scored))
         return RollScores(points, self.every_box & ~filled & ~allowed, extras)
+
+    def is_unlocked(self, extra: ExtraBonus, scored: int) -> bool:
+        """Say whether the box that an extra bonus waits for is among those that hold points."""
+        return bool(scored >> self.numbers[extra.after] & 1)
 
     def waiting(self, scored: int) -> int:
         """Return the boxes that score 0 for now, because their `after` box holds no points."""
@@ -150,7 +163,7 @@ class ScoringTable:
     def require_unforced(self, card: CardSummary, box: int, scores: RollScores) -> None:
         """Refuse a box that a joker rule closes to a roll."""
         if scores.barred >> box & 1:
-            choices = join_words(self.names[each] for each in self.allowed(card, scores))
+            choices = join_words(self.labels[each] for each in self.allowed(card, scores))
             raise IllegalMove(f"the joker rule sends these dice to {choices}.", "joker_forced")
 
     def scores_again_alike(self, faces: Faces) -> bool:
@@ -180,10 +193,36 @@ class ScoringTable:
             has_it = is_earned(bonus, after, all_filled=not boxes & ~filled)
             if has_it and not is_earned(bonus, before, all_filled=False):
                 earned += (bonus,)
+        scored, unpaid = summary.scored | (points > 0) << box, summary.unpaid
+        if unpaid:
+            named = [self.extras_by_name[name] for name in unpaid]
+            earned += tuple(extra for extra in named if self.is_unlocked(extra, scored))
+            unpaid = tuple(extra.name for extra in named if not self.is_unlocked(extra, scored))
         gained = sum(bonus.points for bonus in earned) if earned else 0
-        scored = summary.scored | (points > 0) << box
         total = summary.total + points + gained
-        return CardSummary(filled, scored, progress, summary.bonus + gained, total), earned
+        return CardSummary(filled, scored, progress, summary.bonus + gained, total, unpaid), earned
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A hash of all that decides how the game is played best, and of no name."""
+        rolls = [self._plain_row(roll) for roll in self.every_roll()]
+        bonuses = [
+            (self.mask(b.boxes), b.at_least, b.points, bool(b.every_box)) for b in self.bonuses
+        ]
+        described = self.dice_count, self.sides, self.rolls, self._afters, bonuses, rolls
+        return hashlib.sha256(repr(described).encode()).hexdigest()
+
+    def _plain_row(self, roll: Faces) -> object:
+        row = self.row(roll)
+        jokers = [
+            (
+                [self.mask(boxes) for boxes in (joker.filled, joker.scored, *joker.forces)],
+                [(self.numbers[box], self._stand_ins(dice)) for box, dice in joker.counts_as],
+            )
+            for joker in row.jokers
+        ]
+        extras = [(self.numbers[extra.after], extra.points) for extra in row.extras]
+        return row.usual.points, row.first_roll.points, jokers, extras
 
     def _with_joker(
         self, points: tuple[int, ...], joker: Joker, first_roll: bool

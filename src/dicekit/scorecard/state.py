@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, cast, final
+from typing import TYPE_CHECKING, Self, cast
 
 import attrs
 
@@ -16,10 +16,9 @@ if TYPE_CHECKING:
 __all__ = ["ScorecardState", "within_turn"]
 
 
-@final
 @attrs.frozen
 class ScorecardState(State):
-    """A position in a scorecard game."""
+    """A position in a scorecard game. A subclass may add fields; `start` then makes one."""
 
     @property
     def rules(self) -> ScorecardRules:
@@ -36,9 +35,11 @@ class ScorecardState(State):
         """Whether the dice are those of the turn's first roll, which some boxes reward."""
         return self.throw == 1
 
-    def _fresh_turn(self, seat: int, turn: int) -> ScorecardState:
+    def _fresh_turn(self, seat: int, turn: int) -> Self:
+        if type(self) is not ScorecardState:
+            return super()._fresh_turn(seat, turn)
         # What `replace` would do, spelled out for speed.
-        return ScorecardState(
+        return type(self)(
             self.players, self.cards, seat, turn, 0, None, self.left, self.winners, self.over
         )
 
@@ -47,6 +48,8 @@ def within_turn(
     state: ScorecardState, cards: tuple[Scorecard, ...], throw: int, dice: Dice
 ) -> ScorecardState:
     """Return `state.replace` of these fields, spelled out because every move comes through here."""
+    if type(state) is not ScorecardState:
+        return state.replace(cards=cards, throw=throw, dice=dice)
     return ScorecardState(
         state.players, cards, state.seat, state.turn, throw, dice, state.left, (), False
     )

@@ -8,7 +8,7 @@ import attrs
 
 from dicekit.bots import Bot
 from dicekit.core.referee import require_rules
-from dicekit.core.ruleset import RuleSet, seat_players
+from dicekit.core.ruleset import RuleSet, require_seats
 from dicekit.core.state import StateT
 from dicekit.play.game import Game
 from dicekit.play.history import transcript
@@ -16,6 +16,7 @@ from dicekit.play.seeds import read_seed
 from dicekit.support.errors import DicekitError, InvalidInput
 from dicekit.support.inputs import items_of, printable_name, read_count
 from dicekit.support.limits import MAX_MOVES, MAX_PLAYERS
+from dicekit.support.players import read_players
 from dicekit.support.wording import quoted
 
 __all__ = ["BotFailed", "play_game", "seat_bots"]
@@ -54,7 +55,7 @@ def play_game(
     """
     seated, seed = seat_bots(rules, bots), read_seed(seed)
     game = Game(rules, len(seated), seed)
-    # Python hashes a text seed, so a bot cannot read the game's seed out of its rng.
+    # Bots are trusted code: one that tried could work the seed out of its rng.
     rngs = [random.Random(f"{seed} bot {seat}") for seat in range(len(seated))]
     for _ in range(read_count(max_moves, "max_moves") * len(seated)):
         state = game.state
@@ -85,7 +86,7 @@ def seat_bots(rules: RuleSet[Any], bots: Iterable[Bot]) -> tuple[Bot, ...]:
     given: tuple[Any, ...] | None = items_of(bots, MAX_PLAYERS)
     if given is None:
         raise InvalidInput(f"give the bots as a list, not {quoted(bots)}.", "bad_argument")
-    seat_players(rules, len(given))
+    require_seats(rules, read_players(len(given)))
     for bot in given:
         if isinstance(bot, type):
             raise InvalidInput(

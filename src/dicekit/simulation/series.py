@@ -1,5 +1,6 @@
 """A numbered series of games, any stretch of which can be played anywhere with the same result."""
 
+import secrets
 from typing import Any, NamedTuple
 
 import attrs
@@ -10,8 +11,11 @@ from dicekit.core.ruleset import RuleSet
 from dicekit.family import PlayBatch, family_of
 from dicekit.play.seeds import SeededDice, numbered_seed
 from dicekit.simulation.match import play_game
+from dicekit.support.caching import OnceCache
 
 __all__ = ["Outcome", "Series"]
+
+_RULES_BY_TOKEN = OnceCache(2)
 
 
 class Outcome(NamedTuple):
@@ -29,6 +33,8 @@ class Series:
     bots: tuple[Bot, ...]
     seed: str
     max_moves: int
+    # Tells two equal studies apart, whose tasks Dask would otherwise share, and cancel together.
+    token: str = attrs.field(factory=secrets.token_hex)
 
     def seating(self, number: int) -> list[int]:
         """Return which bot has each seat in a game."""
@@ -43,9 +49,11 @@ class Series:
 
     def play(self, numbers: range) -> list[Outcome]:
         """Play these games. This is what a worker does."""
-        if play_batch := self.batch_player:
-            return self._play_at_once(numbers, play_batch)
-        return [self._play_one(number) for number in numbers]
+        # Each batch is unpickled anew, but the rules of the first have the solved tables.
+        series = attrs.evolve(self, rules=_RULES_BY_TOKEN.get(self.token, lambda: self.rules))
+        if play_batch := series.batch_player:
+            return series._play_at_once(numbers, play_batch)
+        return [series._play_one(number) for number in numbers]
 
     def _play_one(self, number: int) -> Outcome:
         bots = [self.bots[bot] for bot in self.seating(number)]

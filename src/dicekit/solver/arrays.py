@@ -1,12 +1,12 @@
 """The solvers' array types, and the limits on what they take on."""
 
-import decimal
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dicekit.support.errors import InvalidInput
+from dicekit.support.wording import rough_bytes, rough_count
 
 __all__ = ["Floats", "Ints", "require_within_limits"]
 
@@ -21,13 +21,8 @@ def require_within_limits(title: str, size: int, steps: int, way_out: str) -> No
     """Refuse work that would need more than so many bytes, or steps of arithmetic."""
     if size > _MAX_BYTES or steps > _MAX_STEPS:
         raise InvalidInput(
-            f"{title} is too large to solve: it would need about {_rough(size // 10**6)} MB and "
-            f"{_rough(steps)} steps, and the limits are {_MAX_BYTES // 10**6:,} MB and "
-            f"{_rough(_MAX_STEPS)} steps. {way_out}",
+            f"{title} is too large to solve: it would need {rough_bytes(size)} and "
+            f"{rough_count(steps)} steps, and the limits are {rough_bytes(_MAX_BYTES)} and "
+            f"{rough_count(_MAX_STEPS)} steps. {way_out}",
             "too_large",
         )
-
-
-def _rough(number: int) -> str:
-    # Not through a float, which a game of a thousand boxes would overflow.
-    return f"{number:,}" if number < 10**6 else f"{decimal.Decimal(number):.1e}"

@@ -15,21 +15,21 @@ from dicekit.support.files import write_atomically
 __all__ = ["cached_table"]
 
 # Change this with any change to what a solver stores, and older tables are passed over.
-_MAGIC = b"dicekit table 1\n"
+_MAGIC = b"dicekit table 2\n"
 _NUMBER = np.dtype("<f8")
 _CHECKSUM_BYTES = 32
 
 
-def cached_table(fingerprint: object, build: Callable[[], Floats], use_cache: bool) -> Floats:
-    """Return `build()`, flattened; from disk if rules of the same `fingerprint` were solved before.
+def cached_table(key_data: object, build: Callable[[], Floats], use_cache: bool) -> Floats:
+    """Return `build()`, flattened; from disk if rules of the same `key_data` were solved before.
 
-    `fingerprint` is plain data that says all that the table depends on.
+    `key_data` is plain data that says all that the table depends on.
     """
     if not use_cache:
         return build().ravel()
-    key = hashlib.sha256(_MAGIC + repr(fingerprint).encode()).digest()
+    key = hashlib.sha256(_MAGIC + repr(key_data).encode()).digest()
     folder = os.environ.get("DICEKIT_CACHE") or platformdirs.user_cache_dir("dicekit", False)
-    path = Path(folder, f"{key.hex()[:32]}.table")
+    path = Path(os.path.expanduser(folder), f"{key.hex()[:32]}.table")  # noqa: PTH111 (it never raises)
     with contextlib.suppress(OSError):
         if (table := _read(path, key)) is not None:
             return table

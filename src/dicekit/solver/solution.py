@@ -9,6 +9,7 @@ import attrs
 from dicekit.core.moves import Move
 from dicekit.core.ruleset import RuleSet
 from dicekit.core.state import State, StateT, require_state
+from dicekit.support.caching import without_caches
 from dicekit.support.errors import InvalidInput
 
 __all__ = ["Advice", "DuelSolution", "PerTurnSolution", "Solution", "ranked"]
@@ -22,11 +23,37 @@ class Advice:
     expected: float
 
 
-class Solution(abc.ABC, Generic[StateT]):
-    """Best play under one set of rules, as `solve` returns it."""
+class _Solved(abc.ABC, Generic[StateT]):
+    """What all solutions share. They can be pickled, which leaves their cached properties out."""
 
     def __init__(self, rules: RuleSet[StateT]) -> None:
         self._rules = rules
+
+    @abc.abstractmethod
+    def _plays_alike(self, rules: Any) -> bool:
+        """Say whether rules equal to those solved also play so: their class may have changed."""
+
+    def _require_position(self, state: State) -> None:
+        require_state(state, "advise")
+        if state.rules != self._rules:
+            raise InvalidInput(
+                f"this solution is for {self._rules!r}, but the position is from "
+                f"{state.rules!r}. Solve those rules.",
+                "other_rules",
+            )
+        if not self._plays_alike(state.rules):
+            raise InvalidInput(
+                f"{state.rules!r} was changed between this solution and this game. Make the "
+                "rules again, and use them for both.",
+                "other_rules",
+            )
+
+    def __getstate__(self) -> dict[str, Any]:
+        return without_caches(self)
+
+
+class Solution(_Solved[StateT]):
+    """Best play under one set of rules, as `solve` returns it."""
 
     @property
     @abc.abstractmethod
@@ -39,7 +66,7 @@ class Solution(abc.ABC, Generic[StateT]):
         `expected` is the mover's mean final total. In Farkle it is the turn's mean points,
         allowing for the run of farkles. A game that is over has no advice.
         """
-        _require_solved(state, self._rules)
+        self._require_position(state)
         return [] if state.over else self._advise(state)
 
     @abc.abstractmethod
@@ -61,11 +88,8 @@ class PerTurnSolution(Solution[StateT]):
         """Say whether a move was about winning, so that points are no measure of it."""
 
 
-class DuelSolution(abc.ABC, Generic[StateT]):
+class DuelSolution(_Solved[StateT]):
     """Best play for two who want to win, as `solve_duel` returns it."""
-
-    def __init__(self, rules: RuleSet[StateT]) -> None:
-        self._rules = rules
 
     @property
     @abc.abstractmethod
@@ -74,7 +98,7 @@ class DuelSolution(abc.ABC, Generic[StateT]):
 
     def advise(self, state: StateT) -> list[Advice]:
         """Rank the legal moves, best first. `expected` is the mover's chance to win."""
-        _require_solved(state, self._rules)
+        self._require_position(state)
         if len(state.players) != 2:
             raise InvalidInput(
                 f"a duel has two players, and this game has {len(state.players)}. Use solve.",
@@ -87,17 +111,6 @@ class DuelSolution(abc.ABC, Generic[StateT]):
 
     def __repr__(self) -> str:
         return f"<DuelSolution of {self._rules!r}, first player wins {self.first_player_wins:.6f}>"
-
-
-def _require_solved(state: State, rules: RuleSet[Any]) -> None:
-    """Refuse anything but a position under the rules that were solved."""
-    require_state(state, "advise")
-    if state.rules != rules:
-        raise InvalidInput(
-            f"this solution is for {rules!r}, but the position is from {state.rules!r}. "
-            "Solve those rules.",
-            "other_rules",
-        )
 
 
 def ranked(values: Iterable[tuple[Move, float]], base: float = 0.0) -> list[Advice]:

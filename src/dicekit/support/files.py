@@ -5,9 +5,13 @@ import errno
 import os
 import secrets
 import stat
+import time
 from pathlib import Path
 
 __all__ = ["write_atomically"]
+
+# On Windows a reader or a virus scanner blocks a rename for a moment. Seconds before each retry:
+_RETRY_WAITS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0) if os.name == "nt" else ()
 
 
 def write_atomically(path: Path, *chunks: bytes | memoryview) -> None:
@@ -15,6 +19,9 @@ def write_atomically(path: Path, *chunks: bytes | memoryview) -> None:
     target = Path(os.path.realpath(path))  # so that a link stays a link
     if target.exists() and not target.is_file():
         raise OSError(errno.EINVAL, "Not an ordinary file", str(path))
+    if target.exists() and not (os.access(target, os.W_OK) and target.stat().st_mode & 0o222):
+        # A rename would replace it all the same.
+        raise PermissionError(errno.EACCES, "The file is read-only", str(path))
     # Beside the target, because only a rename within one file system is atomic.
     scratch = target.with_name(f".dicekit-{secrets.token_hex(8)}.tmp")
     try:
@@ -24,9 +31,29 @@ def write_atomically(path: Path, *chunks: bytes | memoryview) -> None:
             file.writelines(chunks)
             file.flush()
             os.fsync(file.fileno())
-        scratch.replace(target)
+        _rename(scratch, target)
     except OSError as error:
         raise OSError(error.errno, error.strerror or str(error), str(path)) from error
     finally:
         with contextlib.suppress(OSError):
             scratch.unlink()
+    _flush_folder(target.parent)
+
+
+def _rename(source: Path, target: Path) -> None:
+    for wait in _RETRY_WAITS:
+        with contextlib.suppress(PermissionError):
+            source.replace(target)
+            return
+        time.sleep(wait)
+    source.replace(target)
+
+
+def _flush_folder(folder: Path) -> None:
+    """Make a rename outlast a power cut, where the system lets a folder be flushed."""
+    with contextlib.suppress(OSError):
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)

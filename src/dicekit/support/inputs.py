@@ -10,7 +10,7 @@ from typing import Any
 
 from dicekit.support.errors import InvalidInput
 from dicekit.support.limits import MAX_NAME, MAX_OPTION, MAX_TEXT
-from dicekit.support.wording import quoted
+from dicekit.support.wording import quoted, span
 
 __all__ = [
     "as_int",
@@ -43,9 +43,8 @@ def whole_number(value: object, what: str, low: int, high: int, code: str) -> in
     """Return `value` if it is a whole number from `low` to `high`, and refuse it if not."""
     number = value if type(value) is int else as_int(value)
     if number is None or not low <= number <= high:
-        raise InvalidInput(
-            f"{what} must be a whole number from {low:,} to {high:,}, not {quoted(value)}.", code
-        )
+        wanted = f"{low:,}" if low == high else f"a whole number {span(low, high)}"
+        raise InvalidInput(f"{what} must be {wanted}, not {quoted(value)}.", code)
     return number
 
 

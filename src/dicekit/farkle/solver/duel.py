@@ -8,6 +8,7 @@ roles, which ties each pair to its mirror image: the two are solved together, by
 
 import functools
 import math
+from collections.abc import Callable
 from typing import NamedTuple, cast
 
 import numpy as np
@@ -21,9 +22,10 @@ from dicekit.farkle.solver.turn import TurnModel, fingerprint
 from dicekit.farkle.state import FarkleState
 from dicekit.solver.arrays import Floats, Ints, require_within_limits
 from dicekit.solver.cache import cached_table
+from dicekit.solver.sharing import shared
 from dicekit.solver.solution import Advice, DuelSolution, ranked
 from dicekit.solver.solving import solve_duel
-from dicekit.support.caching import shared
+from dicekit.support.caching import cached_property
 from dicekit.support.errors import InvalidInput
 from dicekit.support.progress import progress_bar
 
@@ -54,7 +56,14 @@ class FarkleDuel(DuelSolution[FarkleState]):
         key = "duel", fingerprint(rules), rules.target, rules.final_round
         table = cached_table(key, lambda: self._solve(progress), cache)
         self._wins = table.reshape(math.isqrt(len(table)), -1)
-        self._rolls = functools.lru_cache(maxsize=512)(self._sweep_turn)
+        self._fingerprint = fingerprint(rules)
+
+    def _plays_alike(self, rules: Farkle) -> bool:
+        return fingerprint(rules) == fingerprint(self._rules) == self._fingerprint
+
+    @cached_property
+    def _rolls(self) -> Callable[["_Stakes", int, int], tuple[Floats, Floats]]:
+        return functools.lru_cache(maxsize=512)(self._sweep_turn)
 
     @property
     def first_player_wins(self) -> float:
@@ -64,11 +73,11 @@ class FarkleDuel(DuelSolution[FarkleState]):
     def _advise(self, state: FarkleState) -> list[Advice]:
         return self.advise_against(state, state.cards[1 - state.seat].total)
 
-    @functools.cached_property
+    @cached_property
     def _turn(self) -> TurnModel:
         return TurnModel(self._rules, every_keep=self._rules.final_round)
 
-    @functools.cached_property
+    @cached_property
     def _margin(self) -> int:
         """How far past the target a turn is followed."""
         if self._rules.must_roll_again:
@@ -76,7 +85,7 @@ class FarkleDuel(DuelSolution[FarkleState]):
         # To matter, the cut-off must be reached, and then the lead must be caught up as well.
         return self._turn.span(_ERROR**0.5) if self._rules.final_round else 0
 
-    @functools.cached_property
+    @cached_property
     def _last_turn(self) -> Floats:
         """The chance in one turn to bank at least so many units, and to beat so large a lead."""
         throws = self._turn

@@ -6,6 +6,7 @@ has its own cost, and those are found together with the long-run mean, by Newton
 """
 
 import functools
+from collections.abc import Callable
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from dicekit.farkle.state import FarkleState
 from dicekit.solver.arrays import Floats
 from dicekit.solver.cache import cached_table
 from dicekit.solver.solution import Advice, PerTurnSolution, ranked
+from dicekit.support.caching import cached_property
 from dicekit.support.progress import Advance, progress_bar
 
 __all__ = ["CUT_OFF_CHANCE", "PointsSolution"]
@@ -41,14 +43,21 @@ class PointsSolution(PerTurnSolution[FarkleState]):
         table = cached_table(key, lambda: self._solve(progress), cache)
         self._lost = table[:PENALTY_RUN]
         self._rolls = table[PENALTY_RUN:].reshape(-1, DICE, 2 * PENALTY_RUN)
-        self._rolls_from = functools.lru_cache(maxsize=4)(self._sweep_from)
+        self._fingerprint = fingerprint(rules)
+
+    def _plays_alike(self, rules: Farkle) -> bool:
+        return fingerprint(rules) == fingerprint(self._rules) == self._fingerprint
+
+    @cached_property
+    def _rolls_from(self) -> Callable[[int], Floats]:
+        return functools.lru_cache(maxsize=4)(self._sweep_from)
 
     @property
     def expected(self) -> float:
         """The most points a turn in the long run, once broken in."""
         return float(self._rolls[0, -1, 0])
 
-    @functools.cached_property
+    @cached_property
     def _turn(self) -> TurnModel:
         return TurnModel(self._rules)
 

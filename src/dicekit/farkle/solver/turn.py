@@ -22,13 +22,13 @@ from dicekit.solver.arrays import Floats, Ints, require_within_limits
 __all__ = ["TurnModel", "fingerprint"]
 
 _STEPS_PER_ROW = 1_000_000  # a row costs a dozen calls from Python, in each of several sweeps
+_MOST_ROWS = 1_000_000  # what the limits on a solve come to
 _GROUP_WIDTHS = (1, 2, 3, 5, 8)
 
 
 def fingerprint(rules: Farkle) -> object:
     """Return what decides one turn, as a cache key. Each solver adds what it reads itself."""
-    table = sorted(scoring_of(rules).table.items())
-    return table, rules.no_score, rules.break_in, rules.min_bank, rules.must_roll_again
+    return scoring_of(rules).fingerprint, rules.break_in, rules.min_bank, rules.must_roll_again
 
 
 class TurnModel:
@@ -102,18 +102,37 @@ class TurnModel:
     def _span(self, chance: float) -> int:
         """Return a gain in units that no play makes, within one turn, with more than `chance`."""
         rows = 4 * self.longest
+        if self._outlasts(_MOST_ROWS, chance):
+            rows = 2 * _MOST_ROWS
         while True:
             require_within_limits(
                 self._title,
                 2000 * rows,
                 _STEPS_PER_ROW * rows,
-                "Make its scores smaller, or multiples of a larger number.",
+                "Its turns can go on for too long. Let fewer throws score, or make its scores "
+                "smaller, or multiples of a larger number.",
             )
             banks = (np.arange(rows + self.longest) >= rows).astype(float)[:, None]
             unlikely = int((self.sweep(banks, np.zeros(1)).max(axis=(1, 2)) <= chance).sum())
             if unlikely:
                 return rows - unlikely + 1
-            rows *= 2
+            rows = _MOST_ROWS if rows < _MOST_ROWS < 2 * rows else 2 * rows
+
+    def _outlasts(self, rows: int, chance: float) -> bool:
+        """Estimate, without a sweep, whether some play gains `rows` units with such a chance.
+
+        That chance falls like exp(-rate * rows). The rate is the one at which the mean of
+        exp(rate * gain) neither grows nor shrinks from throw to throw, so power iteration tells.
+        """
+        rate = -math.log(chance) / rows
+        gains = np.exp(np.minimum(rate * np.arange(self.longest + 1), 50))[:, None]
+        values, growth = np.ones(DICE), 0.0
+        for _ in range(60 if self._groups and self.longest <= rows else 0):
+            ahead = (gains * values).ravel()
+            best = np.concatenate([ahead.take(group).max(axis=0) for group in self._groups])
+            after = (values + self._weights @ best) / 2  # damped, as the dice left go round
+            growth, values = after[-1] / values[-1], after / after.max()
+        return growth > 1
 
 
 def _grouped(classes: list[tuple[int, ...]]) -> list[Ints]:

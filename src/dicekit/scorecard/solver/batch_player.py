@@ -17,8 +17,8 @@ from dicekit.scorecard.scoring import ScoringTable
 from dicekit.scorecard.solver.box_choice import BoxChooser
 from dicekit.scorecard.solver.solution import ScorecardSolution
 from dicekit.solver.arrays import Floats, Ints
+from dicekit.solver.sharing import shared
 from dicekit.solver.solving import solve
-from dicekit.support.caching import shared
 
 __all__ = ["BatchPlayer", "batch_totals", "can_play_batches"]
 

@@ -5,6 +5,8 @@ to be written, plus all the `Bonus`es of the finished card, whether already earn
 """
 
 import functools
+import itertools
+import operator
 from collections.abc import Iterator
 
 import numpy as np
@@ -18,18 +20,39 @@ from dicekit.scorecard.solver.hold_values import HoldValues
 from dicekit.scorecard.solver.score_arrays import ScoreArrays
 from dicekit.solver.arrays import Floats, Ints, require_within_limits
 
-__all__ = ["ScorecardModel", "require_small_enough"]
+__all__ = ["ScorecardModel", "require_sample_small_enough"]
 
+_SAMPLED_ROLLS = 1000
 _BLOCK_BYTES = 500_000  # of one array of rolls, so that the work stays in the processor's cache
 
 
-def require_small_enough(scoring: ScoringTable, bonus_states: int = 1, outcomes: int = 0) -> None:
+def _require_small_enough(scoring: ScoringTable, bonus_states: int = 1, outcomes: int = 0) -> None:
     """Refuse a game whose table, with so many bonus states, would be too large or slow."""
     positions = bonus_states << len(scoring.names)
     size = 10 * positions + 40 * 2 ** len(scoring.names) + (200 + 16 * outcomes) * bonus_states
     way_out = "Each box doubles the work, and each bonus multiplies it by its at_least."
     require_within_limits(scoring.title, size, positions * scoring.roll_count, way_out)
     require_within_limits(scoring.title, size, positions * turn_work(scoring), way_out)
+
+
+def require_sample_small_enough(scoring: ScoringTable) -> None:
+    """Refuse a game that a few of its rolls already show to be too large.
+
+    Scoring every roll can take many seconds, and more rolls can only add to the size.
+    """
+    _require_small_enough(scoring)
+    step = scoring.roll_count // _SAMPLED_ROLLS
+    if step < 2:
+        return
+    alike = [(face,) * scoring.dice_count for face in range(1, scoring.sides + 1)]
+    rolls = [*alike, *itertools.islice(scoring.every_roll(), 0, None, step)]
+    rows = [scoring.row(roll) for roll in rolls]
+    points = [sorted({0, *box}) for box in zip(*(row.usual.points for row in rows), strict=True)]
+    watched = [
+        scoring.watched(roll) for roll, row in zip(rolls, rows, strict=True) if row.is_special
+    ]
+    for_points = functools.reduce(operator.or_, (scored for _, scored in watched), 0)
+    BonusStates(scoring, points, for_points, functools.partial(_require_small_enough, scoring))
 
 
 class ScorecardModel:
@@ -40,7 +63,7 @@ class ScorecardModel:
     """
 
     def __init__(self, scoring: ScoringTable) -> None:
-        require_small_enough(scoring)
+        require_sample_small_enough(scoring)
         self.scoring = scoring
         self.boxes = len(scoring.names)
         self.block_width = max(8, _BLOCK_BYTES // (8 * scoring.roll_count))  # positions at a time
@@ -55,7 +78,7 @@ class ScorecardModel:
         for special in usual.specials:
             watched_for_points |= special.watched >> self.boxes
         outcomes = [(box, each) for box, own in enumerate(points) for each in own]
-        check_size = functools.partial(require_small_enough, scoring, outcomes=len(outcomes))
+        check_size = functools.partial(_require_small_enough, scoring, outcomes=len(outcomes))
         self.bonus_states = BonusStates(scoring, points, watched_for_points, check_size)
         self._scored = self.bonus_states.scored()
 

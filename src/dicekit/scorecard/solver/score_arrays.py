@@ -6,12 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from dicekit.core.boxes import CardSummary
-from dicekit.core.dice import Faces
 from dicekit.scorecard.holds import HoldGraph
 from dicekit.scorecard.scoring import RollScores, ScoringTable
 from dicekit.solver.arrays import Ints, require_within_limits
 
-__all__ = ["ScoreArrays", "SpecialRoll", "fingerprint"]
+__all__ = ["ScoreArrays", "SpecialRoll"]
 
 _STEPS_PER_ROW = 200_000  # in Python, a row costs as much as so many array steps
 _BYTES_PER_POINTS = 100
@@ -89,31 +88,3 @@ def _subsets(mask: int) -> Iterator[int]:
     yield subset
     while subset := (subset - mask) & mask:
         yield subset
-
-
-def fingerprint(scoring: ScoringTable) -> object:
-    """Return all that decides how a game is played best, and no name, as a cache key."""
-
-    def special(roll: Faces) -> object:
-        row = scoring.row(roll)
-        jokers = [
-            (
-                [scoring.mask(boxes) for boxes in (joker.filled, joker.scored, *joker.forces)],
-                [(scoring.numbers[box], scoring.read(dice).faces) for box, dice in joker.counts_as],
-            )
-            for joker in row.jokers
-        ]
-        extras = [(scoring.numbers[extra.after], extra.points) for extra in row.extras]
-        afters = [
-            scoring.numbers[scoring.categories[b].after or ""] for b in scoring.boxes(row.waiting)
-        ]
-        return jokers, extras, tuple(zip(scoring.boxes(row.waiting), afters, strict=True))
-
-    rolls = [
-        (scoring.row(roll).usual.points, scoring.row(roll).first_roll.points, special(roll))
-        for roll in scoring.every_roll()
-    ]
-    bonuses = [
-        (scoring.mask(b.boxes), b.at_least, b.points, bool(b.every_box)) for b in scoring.bonuses
-    ]
-    return "scorecard", scoring.dice_count, scoring.sides, scoring.rolls, bonuses, rolls

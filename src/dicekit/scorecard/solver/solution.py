@@ -9,6 +9,7 @@ filled boxes together. Within a turn, expectimax runs back from the last roll to
 """
 
 import functools
+from collections.abc import Callable
 
 import numpy as np
 
@@ -17,12 +18,13 @@ from dicekit.core.moves import Move, Roll, Score, Strike
 from dicekit.core.scorecard import summary_of
 from dicekit.scorecard.parts import is_earned
 from dicekit.scorecard.rules import ScorecardRules, roll_scores, scoring_table
-from dicekit.scorecard.solver.model import ScorecardModel, require_small_enough
-from dicekit.scorecard.solver.score_arrays import fingerprint
+from dicekit.scorecard.scoring import ScoringTable
+from dicekit.scorecard.solver.model import ScorecardModel, require_sample_small_enough
 from dicekit.scorecard.state import ScorecardState
 from dicekit.solver.arrays import Floats
 from dicekit.solver.cache import cached_table
 from dicekit.solver.solution import Advice, Solution, ranked
+from dicekit.support.caching import cached_property
 from dicekit.support.progress import progress_bar
 
 __all__ = ["ScorecardSolution"]
@@ -34,19 +36,33 @@ class ScorecardSolution(Solution[ScorecardState]):
     `table` is indexed by `filled * bonus_states.count + bonus_state`.
     """
 
+    _rules: ScorecardRules
+
     def __init__(self, rules: ScorecardRules, cache: bool, progress: bool | None) -> None:
         super().__init__(rules)
-        self._scoring = scoring_table(rules)
-        require_small_enough(self._scoring)
-        self.table = cached_table(fingerprint(self._scoring), lambda: self._solve(progress), cache)
-        self._turn = functools.lru_cache(maxsize=256)(self._work_out_turn)
+        require_sample_small_enough(self._scoring)
+        self._fingerprint = self._scoring.names, self._scoring.fingerprint
+        key = "scorecard", self._scoring.fingerprint
+        self.table = cached_table(key, lambda: self._solve(progress), cache)
+
+    def _plays_alike(self, rules: ScorecardRules) -> bool:
+        tables = scoring_table(rules), self._scoring  # ours is made anew after pickling
+        return all((each.names, each.fingerprint) == self._fingerprint for each in tables)
+
+    @cached_property
+    def _scoring(self) -> ScoringTable:
+        return scoring_table(self._rules)
+
+    @cached_property
+    def _turn(self) -> Callable[[int, int], tuple[Floats, list[Floats]]]:
+        return functools.lru_cache(maxsize=256)(self._work_out_turn)
 
     @property
     def expected(self) -> float:
         """The mean final total under best play."""
         return float(self.table[0])
 
-    @functools.cached_property
+    @cached_property
     def model(self) -> ScorecardModel:
         """The game as arrays."""
         return ScorecardModel(self._scoring)

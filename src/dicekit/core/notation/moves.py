@@ -1,0 +1,205 @@
+"""Moves as text: the inverse of `str(move)`, and what players type."""
+
+import contextlib
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+from dicekit.core.dice import Dice, Faces
+from dicekit.core.hold import Hold, leftmost
+from dicekit.core.moves import Bank, Move, Roll, Score, Strike
+from dicekit.core.notation.box_names import BoxNames
+from dicekit.core.notation.faces import read_faces
+from dicekit.support.errors import IllegalMove, InvalidInput
+from dicekit.support.inputs import typed_text
+from dicekit.support.wording import join_words, quoted
+
+__all__ = ["MoveReader", "by_faces", "not_now", "require_own_text"]
+
+_BY_BOX = {"score": Score, "strike": Strike}
+_BY_PLACE = {"roll": Roll, "bank": Bank}
+_BY_FACE: dict[str, type[Roll | Bank]] = {"keep": Roll, "hold": Roll, "bank": Bank}
+_STANDARD = (Roll, Bank, Score, Strike)
+_EVERYTHING = ("all", "everything", "them all", "all dice", "it")
+_EXAMPLES = "'roll', 'keep 1 5', 'bank 1 5', 'score full house' or 'strike ones'"
+
+
+class MoveReader(NamedTuple):
+    """Reads moves in one position. What has two legal readings is refused with both.
+
+    Attributes:
+        legal: The legal moves, which also make a game's own kinds of move known.
+        dice: What lies on the table, so that faces can be named.
+        boxes: The game's boxes, if it has any.
+        take_all: Gives the hold that "all" means for `Roll` or `Bank`, if not simply every die.
+    """
+
+    legal: Sequence[Move] = ()
+    dice: Dice | None = None
+    boxes: BoxNames | None = None
+    take_all: Callable[[type[Roll | Bank]], Hold | None] = lambda _kind: None
+
+    def read(self, text: str) -> Move:
+        """Return the move that a text means."""
+        plain = typed_text(text, "a move", "bad_move")
+        own = [move for move in self.legal if type(move) not in _STANDARD]
+        if move := _own_move(text, plain, own) or self._standard_move(text, plain):
+            return move
+        if any(str(move).casefold().startswith(f"{plain.partition(' ')[0]} ") for move in own):
+            raise not_now(text, self.legal, self.dice)
+        # A game's own move is known only while it is listed, so this one may just be out of place.
+        what = "a move that can be played now" if self.legal else "a move"
+        examples = _examples(self.legal, self.dice) or _EXAMPLES
+        raise InvalidInput(f"cannot read {quoted(text)} as {what}. Try {examples}.", "bad_move")
+
+    def _standard_move(self, text: str, plain: str) -> Move | None:
+        verb, _, rest = plain.partition(" ")
+        if verb in _BY_BOX and rest:
+            box = self._box(rest) or self._box(re.sub("^(out|in|as) ", "", rest))
+            return _BY_BOX[verb](box or rest)
+        verb, _, rest = plain.rstrip(" .!").replace("re-roll", "reroll").partition(" ")
+        keyword, _, places = rest.partition(" ")
+        if verb in _BY_PLACE and keyword == "holding":
+            return _BY_PLACE[verb](self._places(places))
+        if verb in ("roll", "reroll") and rest in ("", "again", *_EVERYTHING):
+            return Roll()
+        if verb == "bank" and rest in ("", *_EVERYTHING):
+            return self._bank_all(said_all=bool(rest))
+        if verb == "reroll" or (verb in _BY_FACE and rest):
+            return self._by_faces(text, verb, rest)
+        return self._bare_box(text, plain)
+
+    def _box(self, text: str) -> str | None:
+        return self.boxes.find(text) if self.boxes else None
+
+    def _bare_box(self, text: str, plain: str) -> Move | None:
+        box = self._box(plain)
+        if box is None:
+            return None
+        readings: list[Move] = [Score(box)]
+        if self.dice is not None:
+            with contextlib.suppress(InvalidInput):  # "fives" may also be the dice to keep
+                readings += [Roll(self._hold(faces)) for faces in read_faces(plain, self.dice)]
+        return self._only_legal(text, readings)
+
+    def _bank_all(self, said_all: bool) -> Move:
+        if Bank() in self.legal or self.dice is None:
+            return Bank()
+        return Bank(self.take_all(Bank) or range(len(self.dice) if said_all else 0))
+
+    def _by_faces(self, text: str, verb: str, rest: str) -> Move:
+        dice, kind = self.dice, _BY_FACE.get(verb, Roll)
+        if dice is None:
+            raise _no_dice(text, in_game=bool(self.legal))
+        if rest in _EVERYTHING:
+            return kind(self.take_all(kind) or range(len(dice)))
+        if rest in ("none", "nothing") and verb != "reroll":
+            return kind()
+        try:
+            readings = read_faces(rest, dice)
+        except InvalidInput:
+            if kind is Bank and re.fullmatch(r"[\d,. ]*\d0( points| pts)?", rest):
+                raise self._bank_names_dice(text) from None
+            raise
+        if verb == "reroll":
+            readings = [tuple((dice.counts - Counter(faces)).elements()) for faces in readings]
+        return self._only_legal(text, [kind(self._hold(faces)) for faces in readings])
+
+    def _hold(self, faces: Faces) -> Hold:
+        return leftmost(self.dice.faces if self.dice else (), faces)
+
+    def _only_legal(self, text: str, readings: Sequence[Move]) -> Move:
+        """Return the one legal reading, or with none the likeliest, which play will explain."""
+        legal = [move for move in readings if move in self.legal]
+        if len(legal) > 1:
+            meanings = join_words(repr(by_faces(move, self.dice)) for move in legal)
+            raise InvalidInput(
+                f"{quoted(text)} can mean {meanings}. Type one of those.", "ambiguous"
+            )
+        return (legal or readings)[0]
+
+    def _places(self, text: str) -> Hold:
+        numbers = text.replace(",", " ").split()
+        if not numbers or not all(number.isdecimal() for number in numbers):
+            raise _not_places(text)
+        places = list(map(int, numbers))
+        if len(set(places)) < len(places) and self.dice and Counter(places) <= self.dice.counts:
+            raise _not_places(text)
+        return Hold(places)
+
+    def _bank_names_dice(self, text: str) -> InvalidInput:
+        banks = [move for move in self.legal if isinstance(move, Bank) and move.hold]
+        example = f", as in {by_faces(banks[-1], self.dice)!r}" if banks else ""
+        return InvalidInput(
+            f"cannot read {quoted(text)}: a bank names dice, not points{example}. "
+            "Just 'bank' takes the most points.",
+            "bad_move",
+        )
+
+
+def _own_move(text: str, plain: str, own: Sequence[Move]) -> Move | None:
+    # The exact text goes first, for moves that differ only in case.
+    for move in own:
+        if str(move) == text:
+            return move
+    texts = [(typed_text(str(move), "a move", "bad_move"), move) for move in own]
+    for wanted in plain, plain.rstrip(" .!"):
+        for own_text, move in texts:
+            if own_text == wanted:
+                return move
+    return None
+
+
+def not_now(text: str, legal: Iterable[Move], dice: Dice | None) -> IllegalMove:
+    """Explain a move that is not among the legal ones."""
+    return IllegalMove(
+        f"{quoted(text)} cannot be played now. Try {_examples(legal, dice)}.", "wrong_move"
+    )
+
+
+def require_own_text(move: Move, legal: Iterable[Move]) -> None:
+    """Refuse a move that a saved game would take for another."""
+    if type(move) in _STANDARD:
+        return
+    text = str(move)
+    if sum(type(other) is type(move) and str(other) == text for other in legal) > 1:
+        raise InvalidInput(
+            f"two listed moves have the text {quoted(text)}, so a saved game could not tell them "
+            f"apart. Decorate {type(move).__name__} with @attrs.frozen, and list each move once.",
+            "bad_rules",
+        )
+
+
+def by_faces(move: Move, dice: Dice | None) -> str:
+    """Return a move as a player would type it, naming faces instead of places."""
+    if isinstance(move, Roll | Bank) and move.hold and dice is not None:
+        return f"{'keep' if isinstance(move, Roll) else 'bank'} {move.hold.pick(dice)}"
+    return str(move).replace("_", " ") if isinstance(move, Score | Strike) else str(move)
+
+
+def _examples(legal: Iterable[Move], dice: Dice | None) -> str:
+    """Quote one legal move of each kind, as a player would type it."""
+    kinds: dict[str, str] = {}
+    for move in legal:
+        text = by_faces(move, dice)
+        kinds.setdefault(text.partition(" ")[0], repr(text))
+    return join_words(kinds.values())
+
+
+def _not_places(text: str) -> InvalidInput:
+    return InvalidInput(
+        f"'holding' takes different places counted from 0, as in 'roll holding 0 3', not "
+        f"{quoted(text)}. To name faces, use 'keep'.",
+        "bad_move",
+    )
+
+
+def _no_dice(text: str, in_game: bool) -> IllegalMove | InvalidInput:
+    if in_game:
+        return IllegalMove("there are no dice to hold yet. Roll first.", "must_roll_first")
+    return InvalidInput(
+        f"{quoted(text)} names faces, which takes dice on the table. "
+        "Read it with game.parse_move during a turn.",
+        "bad_move",
+    )
