@@ -11,7 +11,7 @@ from tests.test_public_api import PUBLIC
 
 SOURCE = ROOT / "src" / "dicekit"
 INTERFACES = {"solver.arrays", "solver.cache", "solver.solution", "bots.bot", "envs.encoding"}
-LAYERS = ["support", "core", "play", "interfaces", "family", "solver", "bots", "review"]
+LAYERS = ["support", "core", "play", "interfaces", "family", "search", "solver", "bots", "review"]
 LAYERS += ["simulation", "envs", "testing", "strategies", "fair"]
 LAYERS += ["scorecard", "farkle", "games", "odds", "built_in", ""]
 RULE_CLASSES = {"core.ruleset", "scorecard.rules", "farkle.rules"}  # which typing may name early

@@ -34,16 +34,23 @@ class Family(Generic[RulesT]):
     def __init__(self, rules: RulesT) -> None:
         self.rules = rules
 
-    def fingerprint(self) -> Hashable | None:
-        """Return a value that two equal rule sets share only if they surely play alike."""
+    def tables(self) -> Hashable | None:
+        """Return a fingerprint of the tables, which decide all play unless it is overridden."""
         return None
 
-    def can_solve(self) -> bool:
-        """Say whether `solve` has an answer, or raise its refusal, without solving anything."""
+    def owns_search_key(self) -> bool:
+        """Say whether the rules' `search_key` is inherited from the family."""
         return False
 
+    def rolls_depend_on_hold_alone(self) -> bool:
+        """Say whether the faces that a `Roll` lets go make no difference to what follows it."""
+        return False
+
+    def require_solvable(self) -> None:
+        """Refuse what `solve` would, as far as that shows without solving anything."""
+
     def solve(self, cache: bool, progress: bool | None) -> Solution[Any] | None:
-        """Return the best play for points."""
+        """Return the best play for points, if the family can find it exactly."""
         return None
 
     def solve_duel(self, cache: bool, progress: bool | None) -> DuelSolution[Any] | None:

@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING, Any, overload
 
 import attrs
 
-from dicekit.core.hold import Hold
-from dicekit.core.moves import Bank, Move, Roll
+from dicekit.core.moves import Move, with_leftmost_hold
 from dicekit.core.state import State
 from dicekit.play.game import Game
 from dicekit.play.history import Step
@@ -20,12 +19,13 @@ from dicekit.support.text_tables import columns
 from dicekit.support.wording import quoted
 
 if TYPE_CHECKING:
-    from dicekit.solver import Solution
+    from dicekit.solver.solution import PerTurnSolution, Solution
 
 __all__ = ["Account", "Decision", "Review", "review"]
 
 _ROUNDING = 1e-9  # moves that differ by less are equally good
 _MISTAKES_SHOWN = 5
+_MAX_NEW_POSITIONS = 200_000  # for one move, so that giving up on the earlier ones takes seconds
 
 
 @attrs.frozen
@@ -36,10 +36,11 @@ class Decision:
         player: Who moved.
         move: What they played.
         best: The best move; the one played, if none was better.
-        loss: The expected points given up.
+        loss: The expected points given up; judged by a duel, the chance to win.
         endgame: Whether this was in Farkle's final round or reached its target. Winning counts
             there, not points, so the report does not list it as a mistake.
         state: The position that it was made in.
+        units: Those of the solution that judged it: `"points"` or `"chance"`.
     """
 
     player: str
@@ -48,12 +49,16 @@ class Decision:
     loss: float
     endgame: bool
     state: State = attrs.field(repr=False)
+    units: str = attrs.field(default="points", repr=False)
 
     def __str__(self) -> str:
         state = self.state
         played, best = (state.rules.describe(move, state) for move in (self.move, self.best))
-        verdict = f"cost {self.loss:.1f}; best was '{best}'" if self.loss else "was best"
-        return f"{self.player}, turn {state.turn + 1}, with {state.dice}: '{played}' {verdict}."
+        verdict = (
+            f"cost {_figure(self.loss, self.units)}; best was '{best}'" if self.loss else "was best"
+        )
+        dice = f", with {state.dice}" if state.dice else ""
+        return f"{self.player}, turn {state.turn + 1}{dice}: '{played}' {verdict}."
 
 
 @attrs.frozen
@@ -61,12 +66,14 @@ class Account:
     """One player's result, taken apart.
 
     Once they have played to the end, `par + luck - loss` is the `total`. Before that, it is what
-    they can expect: at the end of the game, or in Farkle of the turn.
+    they can expect: at the end of the game, or in Farkle of the turn. Judged by a duel, the three
+    are chances to win, and add up to the player's share of the win.
 
     Attributes:
         total: The points on the card.
         par: The mean under best play; in Farkle, for the turns that they had.
-        luck: How much more the dice gave than could be expected of them, throw by throw.
+        luck: How much more the dice gave than could be expected of them, throw by throw. The
+            mistakes of others count here too, where they help.
         loss: The losses of all their decisions together.
     """
 
@@ -82,10 +89,14 @@ class Review(Sequence[Decision]):
 
     Attributes:
         accounts: Each player's `Account`, by name.
+        units: Those of the solution that judged it: `"points"` or `"chance"`.
+        skipped: How many of the first moves were too far from the end to be judged exactly.
     """
 
     _decisions: tuple[Decision, ...]
     accounts: dict[str, Account] = attrs.field(hash=False)
+    units: str = "points"
+    skipped: int = 0
 
     @property
     def mistakes(self) -> tuple[Decision, ...]:
@@ -109,101 +120,136 @@ class Review(Sequence[Decision]):
     def report(self, *players: str) -> str:
         """Return all the accounts as text, and the costliest mistakes of these players, or all."""
         names = [find_player(name, self.accounts) for name in players] or self.accounts
+        figure = functools.partial(_figure, units=self.units)
         rows = [("", "total", "par", "luck", "skill")] + [
-            (name, str(own.total), f"{own.par:.1f}", f"{own.luck:+z.1f}", f"{-own.loss:z.1f}")
+            (name, str(own.total), figure(own.par), figure(own.luck, sign="+"), figure(-own.loss))
             for name, own in self.accounts.items()
         ]
         worst = [f"  {mistake}" for mistake in self.mistakes if mistake.player in names]
         heading = "The costliest mistakes:" if worst else "No mistakes."
         legend = "Par is the mean of perfect play, and skill the points given up against it."
+        if self.units == "chance":
+            legend = "Par is the chance under perfect play, and skill the chance given up."
+        if self.skipped:
+            legend += f"\nThe first {self.skipped:,} moves are too far from the end to be judged."
         return "\n".join([*columns(rows), legend, heading, *worst[:_MISTAKES_SHOWN]])
 
     def __repr__(self) -> str:
         return f"<Review of {len(self)} decisions, {len(self.mistakes)} of them mistakes>"
 
 
-def review(game: Game[Any]) -> Review:
-    """Price every decision of a game, finished or not, against `solve`'s best play for points.
+def _figure(value: float, units: str, sign: str = "") -> str:
+    return format(value, f"{sign}z.1%" if units == "chance" else f"{sign}z.1f")
 
-    >>> from dicekit import Farkle, Game
+
+def review(game: Game[Any], solution: Solution[Any] | None = None) -> Review:
+    """Judge every decision of a game, finished or not, against a solution and in its units.
+
+    The default is the solution that `bots.optimal` follows. Of a game too large for the general
+    solver, the last turns are judged.
+
+    >>> from dicekit import Bank, Farkle, Game, Roll
     >>> game = Game(Farkle(), ["Ann"])
     >>> _ = game.play(Roll(), faces="111234"), game.play(Bank([0]))
     >>> print(review(game)[0])
     Ann, turn 1, with 1 1 1 2 3 4: 'bank 1' cost 900.0; best was 'bank 1 1 1'.
     """
-    from dicekit.solver import solve
-    from dicekit.solver.sharing import shared
+    from dicekit.solver.sharing import usual_solution
+    from dicekit.solver.solution import PerTurnSolution, Solution
 
     if not isinstance(game, Game):
         raise InvalidInput(
             f"review takes a Game, not {quoted(game)}. Open a saved one with Game.load.",
             "bad_argument",
         )
+    if solution is not None and not isinstance(solution, Solution):
+        raise InvalidInput(
+            f"solution= takes one such as solve_duel(rules), not {quoted(solution)}.",
+            "bad_argument",
+        )
     game = copy.copy(game)  # which no other thread plays on
-    steps, now = game.history, game.state
-    solution = shared(solve, game.rules)
-    builders = {name: _AccountBuilder(solution) for name in now.players}
-    afters = [*(step.before for step in steps), now][1:]
-    entered = (
-        builders[step.player].enter(step, after) for step, after in zip(steps, afters, strict=True)
-    )
-    decisions = tuple(filter(None, entered))
-    accounts = {name: builders[name].account(total) for name, total in now.totals.items()}
-    return Review(decisions, ByPlayer(accounts))
-
-
-class _AccountBuilder:
-    """One player's running account. Par, luck and losses each move the total to be expected."""
-
-    def __init__(self, solution: Solution[Any]) -> None:
-        from dicekit.solver.solution import PerTurnSolution
-
-        self._solution = solution
-        self._per_turn = solution if isinstance(solution, PerTurnSolution) else None
-        self._par = self._expected = 0.0 if self._per_turn else solution.expected
-        self._luck = self._loss = 0.0
-        # The position after a throw is the one before the next move.
-        self._values = functools.lru_cache(maxsize=1)(self._work_out_values)
-
-    def account(self, total: int) -> Account:
-        return Account(total, self._par, self._luck, self._loss)
-
-    def enter(self, step: Step[Any], after: State) -> Decision | None:
-        """Account for one step, and return it as a decision if there was a choice."""
-        if step.move is None:
-            return None
-        state, values = step.before, self._values(step.before)
-        best, chosen = next(iter(values)), values[_leftmost_twin(step.move, state)]
-        loss = values[best] - chosen if values[best] - chosen > _ROUNDING else 0.0
-        self._par += values[best] - self._expected  # valued by the turn, each brings its own
-        self._loss += loss
-        self._expected = chosen
-        if step.thrown:
-            self._throw(state, after)
-        if len(values) == 1:
-            return None
-        endgame = self._per_turn is not None and self._per_turn.is_endgame(state, after)
-        return Decision(step.player, step.move, best if loss else step.move, loss, endgame, state)
-
-    def _throw(self, before: State, after: State) -> None:
-        if after.dice is not None or self._per_turn is None:
-            worth = now = next(iter(self._values(after).values()))
+    solution = solution or usual_solution(game.state, _MAX_NEW_POSITIONS)
+    steps = game.history
+    states = [*(step.before for step in steps), game.state]
+    values = _values_by_move(solution, states)
+    skipped = len(states) - len(values)
+    steps, states = steps[skipped:], states[skipped:]
+    per_turn = solution if isinstance(solution, PerTurnSolution) else None
+    decisions = []
+    for step, after, own in zip(steps, states[1:], values, strict=False):
+        if step.move is not None and len(own) > 1:
+            best, loss = _best_and_loss(step.move, step.before, own)
+            endgame = per_turn is not None and per_turn.is_endgame(step.before, after)
+            decisions.append(
+                Decision(step.player, step.move, best, loss, endgame, step.before, solution.units)
+            )
+    accounts = {}
+    for seat, (name, total) in enumerate(game.totals.items()):
+        loss = sum(each.loss for each in decisions if each.player == name)
+        if per_turn:
+            par, luck = _by_turns(per_turn, name, steps, states, values)
         else:
-            # A farkle also brings the penalty nearer: bad luck now, not a lower par later.
-            worth = before.card.total + self._per_turn.value_of_lost_turn(before)
-            now = after.cards[before.seat].total
-        self._luck += worth - self._expected
-        self._par += now - worth
-        self._expected = now
-
-    def _work_out_values(self, state: State) -> dict[Move, float]:
-        """Return the total to be expected after each move, the best first."""
-        so_far = state.card.total if self._per_turn else 0
-        return {each.move: so_far + each.expected for each in self._solution.advise(state)}
+            par, now = _first_and_last_value(solution, seat, states)
+            luck = now - par + loss
+        accounts[name] = Account(total, par, luck, loss)
+    return Review(tuple(decisions), ByPlayer(accounts), solution.units, skipped)
 
 
-def _leftmost_twin(move: Move, state: State) -> Move:
-    """Return the move as advice names it, which lists holds of the same faces once."""
-    if isinstance(move, Roll | Bank) and state.dice is not None:
-        return attrs.evolve(move, hold=Hold.of(state.dice, move.hold.pick(state.dice)))
-    return move
+def _values_by_move(solution: Solution[Any], states: Sequence[State]) -> list[dict[Move, float]]:
+    """Return the advice for as many of the last positions as the solution can reach."""
+    values: list[dict[Move, float]] = []
+    for state in reversed(states):
+        try:
+            values.append({each.move: each.expected for each in solution.advise(state)})
+        except InvalidInput as refusal:
+            if refusal.code != "too_large" or not any(values):
+                raise
+            break
+    return values[::-1]
+
+
+def _worth(move: Move, state: State, values: dict[Move, float]) -> float:
+    return values[move if move in values else with_leftmost_hold(move, state.dice)]
+
+
+def _best_and_loss(move: Move, state: State, values: dict[Move, float]) -> tuple[Move, float]:
+    best = next(iter(values))
+    loss = values[best] - _worth(move, state, values)
+    return (best, loss) if loss > _ROUNDING else (move, 0.0)
+
+
+def _first_and_last_value(
+    solution: Solution[Any], seat: int, states: Sequence[State]
+) -> tuple[float, float]:
+    """Return what a seat could expect at first, and now or just before leaving."""
+    from dicekit.solver.solution import value_for
+
+    playing = [state for state in states if state.players[seat] not in state.left] or states[:1]
+    return value_for(solution, playing[0], seat), value_for(solution, playing[-1], seat)
+
+
+def _by_turns(
+    solution: PerTurnSolution[Any],
+    player: str,
+    steps: Sequence[Step[Any]],
+    states: Sequence[State],
+    values: Sequence[dict[Move, float]],
+) -> tuple[float, float]:
+    """Return a player's par, to which each of their turns adds, and their luck."""
+    par = luck = 0.0
+    for number, step in enumerate(steps):
+        if step.player != player or step.move is None:
+            continue
+        before, after = states[number : number + 2]
+        if before.dice is None:
+            par += max(values[number].values())
+        if not step.thrown:
+            continue
+        if after.dice is not None:
+            worth = max(values[number + 1].values())
+        else:
+            # A lost turn may also cost in later ones: bad luck now, not a lower par then.
+            worth = solution.value_of_lost_turn(before)
+            par += after.cards[before.seat].total - before.card.total - worth
+        luck += worth - _worth(step.move, before, values[number])
+    return par, luck

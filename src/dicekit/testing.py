@@ -2,10 +2,12 @@
 
 import json
 import random
+from collections.abc import Hashable
 from typing import Any
 
 import attrs
 
+from dicekit.core.declaration import overrides_play
 from dicekit.core.dice import Dice
 from dicekit.core.events import Event
 from dicekit.core.moves import Move
@@ -16,12 +18,15 @@ from dicekit.family import family_of
 from dicekit.play.game import Game
 from dicekit.play.history import transcript
 from dicekit.play.seeds import numbered_seed, read_seed
-from dicekit.support.errors import DicekitError
+from dicekit.search.key_check import compare_order, compare_twins, merges_positions
+from dicekit.search.transitions import Transitions
+from dicekit.support.errors import DicekitError, InvalidInput
 from dicekit.support.inputs import read_count
 from dicekit.support.limits import MAX_MOVES
 
 __all__ = ["check_rules"]
 
+_KEY_CHECK_WORK = 300_000  # moves applied, to compare positions that share a key
 _MOVES_TRIED = 100  # of those listed in one position
 
 
@@ -36,7 +41,9 @@ def check_rules(
     - states are hashable and never changed in place;
     - the same move and faces always give the same result, and the same dice the same score;
     - each move's text reads back, views are JSON, and a saved game opens the same;
-    - the game ends within `max_moves`, also when a player leaves, who then cannot move or win.
+    - the game ends within `max_moves`, also when a player leaves, who then cannot move or win;
+    - positions that share a `search_key` have the same future, and unless `order_matters`, so
+      has a throw in another order.
 
     >>> from dicekit import GDice
     >>> check_rules(GDice(), games=2)
@@ -49,8 +56,9 @@ def check_rules(
     except DicekitError as error:
         raise AssertionError(str(error)) from error
     seats = range(rules.min_players, min(rules.max_players, rules.min_players + 2) + 1)
+    keys = _KeyCheck(rules)
     for number in range(games):
-        trial = _Trial(rules, seats[-1 - number % len(seats)], numbered_seed(seed, number))
+        trial = _Trial(rules, keys, seats[-1 - number % len(seats)], numbered_seed(seed, number))
         try:
             trial.play_out(max_moves, someone_leaves=number % 2 == 1)
         except Exception as error:
@@ -63,12 +71,49 @@ def _require(condition: object, complaint: str) -> None:
         raise AssertionError(complaint)
 
 
+class _KeyCheck:
+    """Compares the positions of all trials that share a key, until it has done enough work."""
+
+    def __init__(self, rules: RuleSet[Any]) -> None:
+        self.rules, self.transitions = rules, Transitions(rules)
+        self.seen: dict[Hashable, State] = {}
+        is_ours = family_of(rules).owns_search_key() and not overrides_play(rules)
+        self.is_needed = merges_positions(rules) and not is_ours
+
+    def check(self, state: State, move: Move, rng: random.Random) -> None:
+        if not self.is_needed:
+            return
+        referee = referee_for(self.rules)
+        throw = referee.throw_for(state, move)
+        states = [state]
+        try:
+            if throw.count > 1 and not self.rules.order_matters:
+                thrown = throw.sample(rng)
+                states += compare_order(
+                    self.transitions, state, move, thrown, throw.shuffled(thrown, rng)
+                )
+            for each in states:
+                if not each.over:
+                    self.compare_with_earlier(each)
+        except InvalidInput as error:
+            raise AssertionError(str(error)) from error
+
+    def compare_with_earlier(self, state: State) -> None:
+        key = len(state.players), self.transitions.key(state)
+        earlier, self.seen[key] = self.seen.get(key, state), state
+        if earlier != state and self.transitions.applied < _KEY_CHECK_WORK:
+            outcomes = sum(each.throw.outcome_count for each in self.transitions.branches(state))
+            if outcomes < _KEY_CHECK_WORK // 10:
+                compare_twins(self.transitions, earlier, state)
+
+
 class _Trial:
     """One random game, checked at every move."""
 
     game: Game[Any] | None = None
 
-    def __init__(self, rules: RuleSet[Any], players: int, seed: str) -> None:
+    def __init__(self, rules: RuleSet[Any], keys: _KeyCheck, players: int, seed: str) -> None:
+        self.keys = keys
         self.rules, self.players, self.seed = rules, players, seed
         self.rng = random.Random(seed)
         self.throws: set[tuple[int, int, int]] = set()
@@ -117,6 +162,7 @@ class _Trial:
             throw = state.seat, state.turn, state.throw
             _require(throw not in self.throws, "a seat's turn and throw repeat, and so its dice.")
             self.throws.add(throw)
+        self.keys.check(state, move, self.rng)
         game.play(move)
 
     def check_listed(self, state: State, before: object, move: Move) -> None:

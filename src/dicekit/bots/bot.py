@@ -1,18 +1,19 @@
 """What a bot is."""
 
-import functools
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, Protocol, TypeAlias
 
 import attrs
 
 from dicekit.core.moves import Move
-from dicekit.core.referee import game_over
+from dicekit.core.referee import game_over, referee_for
 from dicekit.core.state import State, require_state
 from dicekit.support.errors import InvalidInput
+from dicekit.support.inputs import printable_name
+from dicekit.support.wording import quoted
 
-__all__ = ["Bot", "Opponent", "Policy", "any_move", "kept_legal"]
+__all__ = ["Bot", "Opponent", "Policy", "any_move", "first_legal", "require_bot"]
 
 Policy: TypeAlias = Callable[[Any, random.Random | None], Move]
 
@@ -36,7 +37,7 @@ class Bot(Protocol):
 
 @attrs.frozen(repr=False)
 class Opponent:
-    """A bot that comes with dicekit, as `ladder`, `optimal` and `random_bot` return it.
+    """A bot that comes with dicekit, as the functions of this module return it.
 
     Attributes:
         name: What it is called.
@@ -69,16 +70,26 @@ class Opponent:
         return f"<Opponent {self.name!r}>"
 
 
+def require_bot(bot: Any) -> None:
+    """Refuse anything but a bot."""
+    if isinstance(bot, type):
+        raise InvalidInput(
+            f"give a bot as an instance: {bot.__name__}(), with the brackets.", "bad_argument"
+        )
+    if not (isinstance(getattr(bot, "name", 0), str) and callable(getattr(bot, "choose", 0))):
+        raise InvalidInput(
+            f"{quoted(bot)} is not a bot, which has a name and a choose(state, rng=None).",
+            "bad_argument",
+        )
+    printable_name(bot.name, "a bot's name", "bad_argument")
+
+
 def any_move(state: State, rng: random.Random | None) -> Move:
     """Pick a legal move at random."""
-    return (rng or random.SystemRandom()).choice(state.rules.moves(state))
+    return (rng or random.SystemRandom()).choice(referee_for(state.rules).playable(state))
 
 
-def kept_legal(bot: Opponent) -> Opponent:
-    """Return a bot that plays at random whenever the move of this one is illegal."""
-    return attrs.evolve(bot, policy=functools.partial(_if_legal, bot._policy))
-
-
-def _if_legal(policy: Policy, state: State, rng: random.Random | None) -> Move:
-    move = policy(state, rng)
-    return move if move in state.rules.moves(state) else any_move(state, rng)
+def first_legal(state: State, wanted: Iterable[Move], rng: random.Random | None) -> Move:
+    """Return the first of some moves that is legal; if none is, any legal move."""
+    legal = referee_for(state.rules).playable(state)
+    return next((move for move in wanted if move in legal), None) or any_move(state, rng)

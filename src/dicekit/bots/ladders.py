@@ -1,38 +1,104 @@
 """The public ways to get a bot. A family's own bots are in its folder, in `bots.py`."""
 
-from typing import Any
+from __future__ import annotations
 
-from dicekit.bots.bot import Opponent
-from dicekit.bots.general import OPTIMAL, RANDOM
+import math
+from typing import TYPE_CHECKING, Any
+
+from dicekit.bots.bot import Bot, Opponent, require_bot
+from dicekit.bots.general import OPTIMAL, RANDOM, Follow, Search, general_ladder
+from dicekit.core.referee import require_rules
 from dicekit.core.ruleset import RuleSet
 from dicekit.family import family_of
+from dicekit.support.errors import InvalidInput
+from dicekit.support.inputs import read_count
+from dicekit.support.wording import quoted
 
-__all__ = ["ladder", "optimal", "random_bot"]
+if TYPE_CHECKING:
+    from dicekit.solver.solution import Solution
+
+__all__ = ["following", "ladder", "optimal", "random_bot", "search"]
+
+_PLAYOUTS = 200
 
 
 def ladder(rules: RuleSet[Any]) -> tuple[Opponent, ...]:
     """Return a game's opponents, weakest first. Nothing is solved until one of them needs it.
 
-    The top rung is left out without the `solver` extra. So is any rung that cannot work a game of
-    your own out, because it is too large or played in its own way. A game that is neither a
-    scorecard game nor Farkle gets the random bot.
+    Every game has at least three. The top rung is left out without the `solver` extra.
 
     >>> from dicekit import Farkle
     >>> ladder(Farkle())[0].name
     'Billy the Kid'
     """
-    return family_of(rules).ladder() or (RANDOM,)
+    return family_of(rules).ladder() or general_ladder()
 
 
 def optimal(rules: RuleSet[Any]) -> Opponent:
     """Return the bot that follows `solve(rules)`, which it calls when it first moves.
 
-    It plays for points, whatever the others have. It needs the `solver` extra.
+    It plays for points, whatever the others have. At a table of two, in a game that only the
+    general solver can solve, it follows `solve_duel` instead. It needs the `solver` extra.
     """
-    from dicekit.solver.solving import require_solvable
+    import dicekit.solver  # noqa: F401 (so that a missing extra shows now)
 
-    require_solvable(rules)
+    family_of(rules).require_solvable()
     return OPTIMAL
+
+
+def following(solution: Solution[Any]) -> Opponent:
+    """Return a bot that plays any solution's first advice.
+
+    >>> from dicekit import Farkle
+    >>> from dicekit.solver import solve_duel
+    >>> following(solve_duel(Farkle.preset("basic", target=500)))
+    <Opponent 'Follower'>
+    """
+    from dicekit.solver.solution import Solution
+
+    if not isinstance(solution, Solution):
+        raise InvalidInput(
+            f"following takes a solution, such as solve(rules), not {quoted(solution)}.",
+            "bad_argument",
+        )
+    return Opponent("Follower", "Always plays a solution's first advice.", Follow(solution))
+
+
+def search(
+    rules: RuleSet[Any],
+    playouts: int | None = None,
+    policy: Bot | None = None,
+    *,
+    seconds: float | None = None,
+) -> Opponent:
+    """Return a bot that plays any rules by Monte Carlo tree search. It needs no extra.
+
+    It plays for the most points alone, and for the most wins in company.
+
+    Args:
+        rules: The game.
+        playouts: How many games it tries out for each move; 200, unless `seconds` is given.
+        policy: The bot that plays those games to their end. Without one, moves are random.
+        seconds: A time limit for each move. With it, a seed no longer repeats the game.
+
+    >>> from dicekit import Farkle, Game
+    >>> search(Farkle(), playouts=50).choose(Game(Farkle()).state)
+    Roll(hold=Hold())
+    """
+    require_rules(rules)
+    if policy is not None:
+        require_bot(policy)
+    if seconds is not None and not (isinstance(seconds, int | float) and 0 < seconds < math.inf):
+        raise InvalidInput(
+            f"seconds must be a number above 0, not {quoted(seconds)}.", "bad_argument"
+        )
+    most: float = math.inf if seconds else _PLAYOUTS
+    if playouts is not None:
+        most = read_count(playouts, "playouts")
+    policy_of_search = Search(most, seconds or math.inf, policy)
+    return Opponent(
+        "Search", "Tries games out, and plays the move that does best.", policy_of_search
+    )
 
 
 def random_bot() -> Opponent:

@@ -32,6 +32,7 @@ _MISSPELLINGS = {
     "roll": "rolls",
     "side": "sides",
     "dice": "dice_count",
+    "order_matter": "order_matters",
 }
 
 
@@ -94,11 +95,16 @@ def require_standard_play(rules: Any, base: type, asker: str) -> None:
     check_declaration(rules)
     title = rules.title
     if not isinstance(rules, base):
-        raise InvalidInput(f"{asker} needs a {base.__name__}, and {title} is none.", "unsupported")
+        raise InvalidInput(
+            f"{asker} needs a {base.__name__}, and {title} is none. For any rules, use "
+            "dicekit.solver.solve.",
+            "unsupported",
+        )
     if overridden := overrides_play(rules):
         raise InvalidInput(
             f"{asker} cannot model {title} exactly, because it overrides "
-            f"{join_words(overridden, 'and')}. If the rule fits the game's tables, put it there.",
+            f"{join_words(overridden, 'and')}. dicekit.solver.solve gives exact values under any "
+            "rules, and dicekit.simulation.simulate estimates them.",
             "unsupported",
         )
 

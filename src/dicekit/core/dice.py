@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from typing import TypeAlias, overload
 
 import attrs
 
 from dicekit.support.errors import InvalidInput, NoSuchIndex
+from dicekit.support.fast_attrs import fast_constructor
 from dicekit.support.inputs import as_int, items_of, typed_text, whole_number
 from dicekit.support.limits import MAX_DICE, MAX_SIDES
 from dicekit.support.wording import pluralize, quoted
@@ -53,8 +54,7 @@ class Dice(Sequence[int]):
             )
         if len(given) > MAX_DICE:
             raise InvalidInput(f"there can be {MAX_DICE} dice at most.", "bad_dice")
-        _set_faces(self, tuple([_face(face, sides) for face in given]))
-        _set_sides(self, sides)
+        self.__attrs_init__(tuple([_face(face, sides) for face in given]), sides)
 
     @classmethod
     def parse(cls, text: str, sides: int = 6) -> Dice:
@@ -114,15 +114,8 @@ class Dice(Sequence[int]):
         return f"Dice({list(self.faces)}{sides})"
 
 
-_set_faces, _set_sides = (vars(Dice)[slot].__set__ for slot in ("faces", "sides"))
-
-
-def trusted_dice(faces: Faces, sides: int) -> Dice:
-    """Wrap faces that the library made or has checked, without checking them again."""
-    dice = object.__new__(Dice)
-    _set_faces(dice, faces)
-    _set_sides(dice, sides)
-    return dice
+trusted_dice: Callable[[Faces, int], Dice] = fast_constructor(Dice)
+"""Wrap faces that the library made or has checked, without checking them again."""
 
 
 def exact_dice(given: DiceLike, count: int, sides: int, taker: str) -> Dice:

@@ -16,7 +16,7 @@ from dicekit.support.limits import MAX_DICE, MAX_SIDES
 from dicekit.support.warning import warn
 from dicekit.support.wording import join_words, quoted
 
-__all__ = ["Hold", "as_hold", "every_hold", "leftmost", "missing_die"]
+__all__ = ["Hold", "as_hold", "every_hold", "leftmost", "leftmost_twin", "missing_die"]
 
 
 def _place(position: object) -> int:
@@ -113,6 +113,11 @@ def leftmost(faces: Faces, hand: Faces) -> Hold:
             missing.remove(face)
             places.append(place)
     return _shared_hold(tuple(places))
+
+
+def leftmost_twin(dice: Dice, hold: Hold) -> Hold:
+    """Return the leftmost hold of dice like these. Advice and search list only that one."""
+    return leftmost(dice.faces, tuple([dice.faces[place] for place in hold.positions]))
 
 
 _shared_hold = functools.lru_cache(maxsize=1024)(Hold)

@@ -4,10 +4,11 @@ import re
 
 import attrs
 
-from dicekit.core.hold import Hold, as_hold
+from dicekit.core.dice import Dice
+from dicekit.core.hold import Hold, as_hold, leftmost_twin
 from dicekit.support.inputs import box_name
 
-__all__ = ["Bank", "Move", "Roll", "Score", "Strike", "kind_of"]
+__all__ = ["Bank", "Move", "Roll", "Score", "Strike", "kind_of", "with_leftmost_hold"]
 
 _WORD_START = re.compile("(?<=[a-z0-9])(?=[A-Z])")
 
@@ -74,3 +75,11 @@ class Bank(Move):
     """End the turn and take its points. In Farkle the held dice are set aside first."""
 
     hold: Hold = attrs.field(default=Hold(), converter=as_hold)
+
+
+def with_leftmost_hold(move: Move, dice: Dice | None) -> Move:
+    """Return the move that holds the same faces from the leftmost places; any other as it is."""
+    if isinstance(move, Roll | Bank) and dice and move.hold and move.hold.positions[-1] < len(dice):
+        hold = leftmost_twin(dice, move.hold)
+        return move if hold == move.hold else attrs.evolve(move, hold=hold)
+    return move

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Generic
 import attrs
 
 from dicekit.core.boxes import boxes_of
+from dicekit.core.chances import Throw
 from dicekit.core.declaration import overrides_play
 from dicekit.core.dice import Dice, DiceLike, exact_dice
 from dicekit.core.events import Event, GameOver
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 __all__ = ["Referee", "game_over", "referee_for", "require_rules"]
 
 _BOX_MOVES = (Score, Strike)
+_DISTINCT_PLACES = "distinct places, such as range(2)"
 _PLACES = frozenset(range(MAX_DICE))
 
 
@@ -37,8 +39,10 @@ class Referee(Generic[StateT]):
     def __init__(self, rules: RuleSet[StateT]) -> None:
         require_rules(rules)
         self._rules = rules
+        self.overridden = frozenset(overrides_play(rules))
         # A family's own `check` refuses exactly what its `moves` leaves out, and is far quicker.
-        self._trusts_check = not {"moves", "check", "throws"} & set(overrides_play(rules))
+        self._trusts_check = not {"moves", "check", "throws"} & self.overridden
+        self._throws: dict[int, Throw] = {}
         self._boxes = boxes_of(rules)
         self._box_names = frozenset(self._boxes.names if self._boxes else ())
         self._last_listed: tuple[StateT | None, tuple[Move, ...]] = None, ()
@@ -50,6 +54,28 @@ class Referee(Generic[StateT]):
             moves = () if state.over else tuple(self._rules.moves(state))
             self._last_listed = state, moves
         return moves
+
+    def playable(self, state: StateT) -> Sequence[Move]:
+        """Return the moves that `admit` accepts in an unfinished game: at least one."""
+        moves = self._rules.moves(state)
+        if "check" in self.overridden:  # which may forbid a move that is listed
+            moves = [move for move in moves if self._passes_check(state, move)]
+        if not moves:
+            raise InvalidInput(
+                f"{self._rules.title} is not over, but has no move in {state!r}.", "bad_rules"
+            )
+        return moves
+
+    def throw_for(self, state: StateT, move: Move) -> Throw:
+        """Return the dice that a legal move throws, which may be none."""
+        places = self._rules.throws(state, move)
+        try:
+            return self._throws[len(places)]
+        except KeyError:
+            throw = Throw(len(places), self._rules.sides, self._rules.order_matters)
+            return self._throws.setdefault(len(places), throw)
+        except TypeError:
+            raise self._wrong_return("throws", _DISTINCT_PLACES, places) from None
 
     def as_listed(self, state: StateT, move: Move) -> Move:
         """Return the legal move that equals this one, whose text a saved game can read back."""
@@ -75,7 +101,7 @@ class Referee(Generic[StateT]):
         move = self.as_listed(state, move)
         places = rules.throws(state, move)
         if not isinstance(places, Sequence) or len(_PLACES.intersection(places)) != len(places):
-            raise self._wrong_return("throws", "distinct places, such as range(2)", places)
+            raise self._wrong_return("throws", _DISTINCT_PLACES, places)
         return move, places
 
     def read_throw(self, faces: DiceLike, places: Sequence[int]) -> Dice:
@@ -106,6 +132,13 @@ class Referee(Generic[StateT]):
             raise IllegalMove(f"{player} has already left the game.", "already_left")
         after, events = self._rules.leave(state, player)
         return after, _with_game_over(after, events)
+
+    def _passes_check(self, state: StateT, move: Move) -> bool:
+        try:
+            self._rules.check(state, move)
+        except IllegalMove:
+            return False
+        return True
 
     def _by_own_name(self, move: Score | Strike) -> Move:
         """Return a move that names its box by an alias as the move that names the box itself."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import abc
 import functools
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import Any, ClassVar, Generic, final
 
 import attrs
@@ -15,9 +15,10 @@ from dicekit.core.dice import Dice, DiceLike
 from dicekit.core.events import Event, Left
 from dicekit.core.hold import Hold
 from dicekit.core.moves import Bank, Move, Roll, Score, Strike, kind_of
-from dicekit.core.notation.moves import MoveReader, by_faces
+from dicekit.core.notation.moves import MoveReader, by_faces, without_brackets
 from dicekit.core.options import CHOICES
 from dicekit.core.referee import referee_for
+from dicekit.core.scorecard import Scorecard
 from dicekit.core.state import StateT
 from dicekit.core.views import plain_data
 from dicekit.support.errors import InvalidInput
@@ -33,7 +34,8 @@ class RuleSet(abc.ABC, Generic[StateT]):
     """The rules of a game: a frozen value that never rolls dice itself.
 
     A new game gives a `name` and writes `start`, `moves`, `throws` and `apply`. Seeded and real
-    dice, saves, undo and views then come from `Game`. Its options are its attrs fields: decorate
+    dice, saves, undo and views then come from `Game`, and solvers, bots and the coach work too.
+    Its options are its attrs fields: decorate
     the class with `@attrs.frozen(kw_only=True)` and declare each with `option`.
 
     Attributes:
@@ -41,12 +43,15 @@ class RuleSet(abc.ABC, Generic[StateT]):
         sides: The sides of each die.
         min_players: The fewest who can play.
         max_players: The most who can play.
+        order_matters: Set it to False if the order of the dice in a throw changes nothing. Solvers
+            and search then try only sorted throws, of which there are far fewer.
     """
 
     name: ClassVar[str]
     sides = 6
     min_players = 1
     max_players = MAX_PLAYERS
+    order_matters = True
 
     @abc.abstractmethod
     def start(self, players: tuple[str, ...]) -> StateT:
@@ -89,6 +94,15 @@ class RuleSet(abc.ABC, Generic[StateT]):
         elif state.player == player:
             state = self.end_turn(state)
         return state, (Left(player),)
+
+    def search_key(self, state: StateT) -> Hashable:
+        """Return what decides a position's future, so that the solver can merge positions.
+
+        Positions with equal keys must have the same seat to move, the same totals, and moves that
+        lead to the same keys with the same chances. It is never asked of a finished game, and need
+        not say who is playing. The default, the whole state, is always right and soon too large.
+        """
+        return state if self.order_matters else _in_any_order(attrs.astuple(state, recurse=False))
 
     def preview(self, state: StateT) -> dict[str, int]:
         """Return what each box would score now; by default, nothing."""
@@ -140,7 +154,7 @@ class RuleSet(abc.ABC, Generic[StateT]):
             label = boxes.labels[boxes.names.index(box)]
             if type(move) in (Score, Strike) and boxes.spellings.find(label) == box:
                 return f"{kind_of(move).lower()} {label}"
-        return by_faces(move, state.dice)
+        return without_brackets(move, referee_for(self).moves(state)) or by_faces(move, state.dice)
 
     @final
     def step(
@@ -191,6 +205,15 @@ class RuleSet(abc.ABC, Generic[StateT]):
     def __reduce__(self) -> tuple[Any, ...]:
         # The options are all there is: the tables hold functions, which do not pickle.
         return functools.partial(type(self), **self.options), ()
+
+
+def _in_any_order(value: object) -> Hashable:
+    """Return a value with all the dice in it sorted."""
+    if isinstance(value, Dice):
+        return tuple(sorted(value.faces))
+    if isinstance(value, Scorecard):
+        return tuple((each.label, each.points, _in_any_order(each.dice)) for each in value.entries)
+    return tuple(map(_in_any_order, value)) if isinstance(value, tuple) else value
 
 
 def require_seats(rules: RuleSet[Any], names: tuple[str, ...]) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -11,6 +12,7 @@ import attrs
 from dicekit.core.boxes import BonusStatus, Boxes, ByBox, CardSummary, Entry, boxes_of
 from dicekit.core.dice import Dice, DiceLike
 from dicekit.support.errors import IllegalMove, InvalidInput, NoSuchKey
+from dicekit.support.fast_attrs import fast_constructor
 from dicekit.support.inputs import items_of, printable_name, whole_number
 from dicekit.support.limits import MAX_SAVE_BYTES
 from dicekit.support.text_tables import Line, html_table, text_table
@@ -52,7 +54,7 @@ class Scorecard(Mapping[str, int | None]):
         given = items_of(entries, MAX_SAVE_BYTES)
         for entry in (entries,) if given is None else given:
             card = card._copy_in(entry)
-        _fill_in(self, rules, card._summary, card._log)
+        self.__attrs_init__(rules, card._summary, card._log)
 
     @property
     def total(self) -> int:
@@ -178,12 +180,14 @@ class Scorecard(Mapping[str, int | None]):
                 f"a card of {self.rules.title} has only its boxes. Use score, enter or strike.",
                 "unknown_box",
             )
-        entry = Entry(
-            printable_name(label, "an entry's label", "bad_points"),
+        entry = _entry(
+            _label(label) if type(label) is str else _label.__wrapped__(label),
             whole_number(points, "an entry's points", -_MAX_ENTRY, _MAX_ENTRY, "bad_points"),
             None if dice is None else Dice(dice, self.rules.sides),
+            (),
         )
-        return with_entry(self, entry, CardSummary(total=self.total + entry.points))
+        summary = CardSummary(0, 0, (), 0, self._summary.total + entry.points, ())
+        return _card(self.rules, summary, (entry, self._log))
 
     def _find(self, category: str) -> tuple[Boxes, int]:
         boxes = boxes_of(self.rules)
@@ -273,17 +277,10 @@ def with_entry(card: Scorecard, entry: Entry, summary: CardSummary) -> Scorecard
     return _card(card.rules, summary, (entry, card._log))
 
 
-def _card(rules: RuleSet[Any], summary: CardSummary, log: _Log) -> Scorecard:
-    return _fill_in(object.__new__(Scorecard), rules, summary, log)
+@functools.lru_cache(maxsize=256)
+def _label(label: str) -> str:
+    return printable_name(label, "an entry's label", "bad_points")
 
 
-def _fill_in(card: Scorecard, rules: RuleSet[Any], summary: CardSummary, log: _Log) -> Scorecard:
-    _set_rules(card, rules)
-    _set_summary(card, summary)
-    _set_log(card, log)
-    return card
-
-
-_set_rules, _set_summary, _set_log = (
-    vars(Scorecard)[slot].__set__ for slot in ("rules", "_summary", "_log")
-)
+_card = fast_constructor(Scorecard)
+_entry = fast_constructor(Entry)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import operator
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
@@ -12,13 +11,14 @@ import attrs
 from dicekit.core.dice import Dice
 from dicekit.core.scorecard import Scorecard
 from dicekit.support.errors import InvalidInput
+from dicekit.support.fast_attrs import fast_replace
 from dicekit.support.players import ByPlayer, find_player
 from dicekit.support.wording import quoted, suggestion
 
 if TYPE_CHECKING:
     from dicekit.core.ruleset import RuleSet
 
-__all__ = ["State", "StateT", "per_turn", "require_state"]
+__all__ = ["State", "StateT", "own_fields", "per_turn", "require_state"]
 
 _T = TypeVar("_T")
 StateT = TypeVar("StateT", bound="State")
@@ -96,24 +96,33 @@ class State:
 
     def replace(self, **changes: Any) -> Self:
         """Return this position with some fields changed."""
-        return _fields_of(type(self)).replace(self, changes)
+        fields = _fields_of(type(self))
+        try:
+            changed: Self = fields.replace(self, **changes)
+        except TypeError:
+            for name in changes.keys() - fields.keywords:
+                hint = suggestion(name, fields.keywords)
+                raise InvalidInput(
+                    f"{type(self).__name__} has no field {name!r}. {hint}", "bad_rules"
+                ) from None
+            raise
+        return changed
 
     def with_card(self, card: Scorecard) -> Self:
         """Return this position with a new card for the seat to move."""
         cards = [*self.cards]
         cards[self.seat] = card
-        return _fields_of(type(self)).replace(self, {"cards": tuple(cards)})
+        changed: Self = _fields_of(type(self)).replace(self, cards=tuple(cards))
+        return changed
 
     def pass_turn(self) -> Self:
         """Give the turn to the next player who has not left; clear dice and `per_turn` fields."""
         seat = (self.seat + 1) % len(self.players)
         while self.players[seat] in self.left and seat != self.seat:
             seat = (seat + 1) % len(self.players)
-        return self._fresh_turn(seat, self.turn + (seat <= self.seat))
-
-    def _fresh_turn(self, seat: int, turn: int) -> Self:
-        fields = _fields_of(type(self))
-        return fields.replace(self, {"seat": seat, "turn": turn, **fields.fresh_turn})
+        fields, turn = _fields_of(type(self)), self.turn + (seat <= self.seat)
+        passed: Self = fields.replace(self, seat=seat, turn=turn, **fields.fresh_turn)
+        return passed
 
     def finish(self, winners: Iterable[str] | None = None) -> Self:
         """End the game. Unless you name the `winners`, the highest total wins, and a tie shares.
@@ -138,30 +147,25 @@ def require_state(given: object, taker: str) -> None:
         )
 
 
+def own_fields(state: State, base: type[State]) -> tuple[Any, ...]:
+    """Return the values of the fields that a state's class adds to those of `base`."""
+    if type(state) is base:
+        return ()
+    inherited = attrs.fields_dict(base)
+    return tuple(
+        getattr(state, f.name) for f in attrs.fields(type(state)) if f.name not in inherited
+    )
+
+
 class _StateFields:
-    """The fields of one class of state: `attrs.evolve` at a third of its cost."""
+    """What one class of state needs for quick copies."""
 
     def __init__(self, kind: Any) -> None:
         fields = [field for field in attrs.fields(kind) if field.init]
-        self.values = operator.attrgetter(*[field.name for field in fields])
-        self.places = {field.alias: place for place, field in enumerate(fields)}
-        self.by_keyword = any(field.kw_only for field in fields)
+        self.keywords = [field.alias for field in fields]
+        self.replace: Callable[..., Any] = fast_replace(kind)
         own = {field.alias: field.default for field in fields if _PER_TURN in field.metadata}
         self.fresh_turn = {"throw": 0, "dice": None, **own}
-
-    def replace(self, state: StateT, changes: dict[str, Any]) -> StateT:
-        values, places = [*self.values(state)], self.places
-        try:
-            for name in changes:
-                values[places[name]] = changes[name]
-        except KeyError:
-            raise InvalidInput(
-                f"{type(state).__name__} has no field {name!r}. {suggestion(name, places)}",
-                "bad_rules",
-            ) from None
-        if self.by_keyword:
-            return type(state)(**dict(zip(places, values, strict=True)))
-        return type(state)(*values)
 
 
 _fields_of: Callable[[type], _StateFields] = functools.lru_cache(maxsize=256)(_StateFields)

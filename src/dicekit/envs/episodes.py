@@ -1,24 +1,29 @@
 """What both environments do: play actions in a game, and start the next one."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
-from dicekit.core.moves import Move, Roll
+from dicekit.core.declaration import overrides_play
+from dicekit.core.moves import Move
+from dicekit.core.referee import referee_for
 from dicekit.core.ruleset import RuleSet
-from dicekit.envs.encoding import Encoding, Observation
+from dicekit.envs.encoding import Encoding, Observation, Observe
 from dicekit.envs.picture import picture
 from dicekit.family import family_of
 from dicekit.play.game import Game
 from dicekit.play.replay import BUILT_IN
 from dicekit.support.errors import IllegalMove, InvalidInput
 from dicekit.support.inputs import read_count, whole_number
+from dicekit.support.limits import MAX_MOVES
 from dicekit.support.wording import quoted, suggestion
 
 __all__ = ["MAX_TURNS", "RENDER_MODES", "Episodes"]
 
 MAX_TURNS = 1000
 RENDER_MODES = ["ansi", "human", "rgb_array"]
+_MAX_STARTS = 1000  # games in a row that may end before anyone has a choice
 _MAX_REFUSALS = 100  # in a row: a policy that ignores the mask may never get any further
 
 
@@ -26,7 +31,13 @@ class Episodes:
     """One game after another, for so many players."""
 
     def __init__(
-        self, rules: RuleSet[Any] | str, players: int, max_turns: int, render_mode: str | None
+        self,
+        rules: RuleSet[Any] | str,
+        players: int,
+        max_turns: int,
+        render_mode: str | None,
+        moves: Iterable[Move] | None,
+        observe: Observe | None,
     ) -> None:
         if render_mode not in (None, *RENDER_MODES):
             raise InvalidInput(
@@ -41,13 +52,9 @@ class Episodes:
         self.render_mode = render_mode
         self._max_turns = read_count(max_turns, "max_turns")
         self._game = Game(rules, players)
-        layout = family_of(rules).layout()
-        if layout is None:
-            raise InvalidInput(
-                f"an environment needs a ScorecardRules or a Farkle, and {rules.title} is neither.",
-                "unsupported",
-            )
-        self._encoding = Encoding(layout, self._game.state)
+        self._encoding = Encoding(family_of(rules).layout(), self._game.state, moves, observe)
+        # In plain Farkle a forced keep is a step, which recorded actions count on.
+        self._skips_forced_keeps = bool(overrides_play(rules)) or moves is not None
         self._refusals = 0
 
     @property
@@ -74,9 +81,16 @@ class Episodes:
         return None
 
     def _start(self, seed: int | None, rng: np.random.Generator) -> None:
-        seed = int(rng.integers(2**63)) if seed is None else seed
-        self._game, self._refusals = Game(self._game.rules, self._game.players, seed), 0
-        self._open_turn()
+        for _ in range(_MAX_STARTS):
+            seed = int(rng.integers(2**63)) if seed is None else seed
+            self._game, self._refusals = Game(self._game.rules, self._game.players, seed), 0
+            self._play_forced_moves()
+            if not self._game.over:
+                return
+            seed = None
+        raise InvalidInput(
+            f"{self._game.rules.title} leaves an agent nothing to choose.", "unsupported"
+        )
 
     def _act(self, action: object) -> dict[str, Any]:
         """Play an action, and return the info to go with it. A masked one changes nothing."""
@@ -94,13 +108,23 @@ class Episodes:
             self._game.leave(self._game.state.player)
             info = {"refused": error.code, "forfeited": True}
         self._refusals = 0
-        self._open_turn()
+        self._play_forced_moves()
         return info
 
-    def _open_turn(self) -> None:
-        """Roll wherever that is all there is to do, so that each step is a decision."""
-        while self._game.dice is None and not (self._game.over or self._is_cut_off()):
-            self._game.play(Roll())
+    def _play_forced_moves(self) -> None:
+        """Play wherever there is only one move, so that each step is a decision."""
+        game = self._game
+        for _ in range(MAX_MOVES):
+            if (
+                game.over
+                or self._is_cut_off()
+                or not (game.dice is None or self._skips_forced_keeps)
+            ):
+                break
+            first, *others = referee_for(game.rules).playable(game.state)
+            if others:
+                break
+            game.play(first)
         if self.render_mode == "human":
             self.render()
 

@@ -1,10 +1,12 @@
 """How far a policy is from perfect."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, SupportsIndex
 
+from dicekit.core.moves import Move
 from dicekit.core.ruleset import RuleSet
-from dicekit.envs.encoding import Observation
+from dicekit.envs.encoding import Observation, Observe
+from dicekit.envs.episodes import MAX_TURNS
 from dicekit.envs.solo import SoloEnv
 from dicekit.review import review
 from dicekit.support.errors import IllegalMove, InvalidInput
@@ -21,11 +23,15 @@ def regret(
     policy: Callable[[Observation], SupportsIndex],
     episodes: int = 100,
     seed: int = 0,
+    *,
+    moves: Iterable[Move] | None = None,
+    observe: Observe | None = None,
 ) -> float:
     """Return the points that a policy gives up against perfect play: a game, or in Farkle a turn.
 
     The policy turns an observation of `SoloEnv` into an action. The solver prices each decision,
-    so luck drops out: perfect play gets exactly 0, and few episodes are needed.
+    so luck drops out: perfect play gets exactly 0, and few episodes are needed. `moves` and
+    `observe` are as for `SoloEnv`.
 
     >>> from dicekit import Farkle
     >>> def first_allowed(observation):
@@ -45,12 +51,16 @@ def regret(
         )
     read_count(episodes, "episodes")
     whole_number(seed, "seed", 0, 2**63, "bad_seed")
-    by_turn = isinstance(shared(solve, rules), PerTurnSolution)
-    env = SoloEnv(rules, max_turns=_TURNS_JUDGED) if by_turn else SoloEnv(rules)
+    solution = shared(solve, rules)
+    _ = solution.expected  # a game whose start is out of reach is refused, not judged in part
+    by_turn = isinstance(solution, PerTurnSolution)
+    env = SoloEnv(
+        rules, max_turns=_TURNS_JUDGED if by_turn else MAX_TURNS, moves=moves, observe=observe
+    )
     loss, turns = 0.0, 0
     for episode in range(episodes):
         _play(env, policy, None if episode else int(seed))
-        loss += sum(decision.loss for decision in review(env.game))
+        loss += sum(decision.loss for decision in review(env.game, solution))
         turns += len(env.game.state.card.entries)
     return loss / (turns if by_turn else episodes)
 

@@ -1,24 +1,29 @@
 """Solo play, for Gymnasium."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
+from dicekit.core.moves import Move
 from dicekit.core.ruleset import RuleSet
-from dicekit.envs.encoding import Observation
+from dicekit.envs.encoding import Observation, Observe
 from dicekit.envs.episodes import MAX_TURNS, RENDER_MODES, Episodes
 
 __all__ = ["SoloEnv"]
 
 
 class SoloEnv(Episodes, gymnasium.Env[Observation, Any]):
-    """One player of a scorecard game or of Farkle. The reward is the points just gained.
+    """One player of any game. The reward is the points just gained.
 
-    An episode is a game, truncated after `max_turns`. Each turn opens already rolled. A masked
-    action changes nothing, and `info["refused"]` gives the error's code. `rules` may also be the
-    name of a game that comes with dicekit.
+    An episode is a game, truncated after `max_turns`. Moves with no choice, such as a turn's first
+    roll, are played for the agent. A masked action changes nothing, and `info["refused"]` gives the
+    error's code. `rules` may also be the name of a game that comes with dicekit.
+
+    `moves` lists every move there can be, and `observe` turns a state and a seat into numbers.
+    Scorecard games and Farkle bring their own.
 
     >>> from dicekit import FiveDice, Score
     >>> env = SoloEnv(FiveDice())
@@ -37,8 +42,10 @@ class SoloEnv(Episodes, gymnasium.Env[Observation, Any]):
         *,
         max_turns: int = MAX_TURNS,
         render_mode: str | None = None,
+        moves: Iterable[Move] | None = None,
+        observe: Observe | None = None,
     ) -> None:
-        super().__init__(rules, 1, max_turns, render_mode)
+        super().__init__(rules, 1, max_turns, render_mode, moves, observe)
         self.action_space = self._encoding.action_space()
         self.observation_space = self._encoding.observation_space()
         self._paid = 0

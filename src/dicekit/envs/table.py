@@ -1,13 +1,15 @@
 """Play for several, for PettingZoo."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import gymnasium
 import numpy as np
 from pettingzoo import AECEnv
 
+from dicekit.core.moves import Move
 from dicekit.core.ruleset import RuleSet
-from dicekit.envs.encoding import Observation
+from dicekit.envs.encoding import Observation, Observe
 from dicekit.envs.episodes import MAX_TURNS, RENDER_MODES, Episodes
 
 __all__ = ["TableEnv"]
@@ -16,7 +18,7 @@ __all__ = ["TableEnv"]
 class TableEnv(Episodes, AECEnv[str, Observation, Any]):
     """Agents `player_0`, `player_1` and so on, who take turns. The winners share a reward of 1.
 
-    Actions, observations and `max_turns` are those of `SoloEnv`; each agent sees its own card
+    Actions, observations and the keywords are as for `SoloEnv`; each agent sees its own card
     first, and then the others in their order. An agent that plays 100 masked actions in a row
     forfeits: it leaves the game, and `info["forfeited"]` is set.
 
@@ -36,8 +38,10 @@ class TableEnv(Episodes, AECEnv[str, Observation, Any]):
         *,
         max_turns: int = MAX_TURNS,
         render_mode: str | None = None,
+        moves: Iterable[Move] | None = None,
+        observe: Observe | None = None,
     ) -> None:
-        super().__init__(rules, players, max_turns, render_mode)
+        super().__init__(rules, players, max_turns, render_mode, moves, observe)
         agents = self.possible_agents = [f"player_{seat}" for seat in range(len(self.game.players))]
         self.action_spaces = {agent: self._encoding.action_space() for agent in agents}
         self.observation_spaces = {agent: self._encoding.observation_space() for agent in agents}

@@ -7,9 +7,8 @@ from collections.abc import Callable
 
 import attrs
 
-from dicekit.bots.bot import Opponent, kept_legal
-from dicekit.bots.general import can_solve
-from dicekit.core.declaration import overrides_play
+from dicekit.bots.bot import Opponent, any_move
+from dicekit.bots.general import has_solver
 from dicekit.core.dice import Dice
 from dicekit.core.moves import Move
 from dicekit.farkle.choices import Choice, choices
@@ -26,22 +25,22 @@ _RECKLESS_BANK = 1000
 _STEADY_BANK = 400
 
 
-def reckless(state: FarkleState, _rng: random.Random | None) -> Move:
+def reckless(state: FarkleState, rng: random.Random | None) -> Move:
     """Take the most points, and bank only a very high turn."""
-    return _greedy(state, banks=lambda roll: roll.points >= _RECKLESS_BANK)
+    return _greedy(state, rng, banks=lambda roll: roll.points >= _RECKLESS_BANK)
 
 
-def timid(state: FarkleState, _rng: random.Random | None) -> Move:
+def timid(state: FarkleState, rng: random.Random | None) -> Move:
     """Take the most points, and bank them if that is allowed."""
-    return _greedy(state, banks=lambda _roll: True)
+    return _greedy(state, rng, banks=lambda _roll: True)
 
 
-def steady(state: FarkleState, _rng: random.Random | None) -> Move:
+def steady(state: FarkleState, rng: random.Random | None) -> Move:
     """Take the most points, and bank a middling turn unless the dice are hot."""
-    return _greedy(state, banks=lambda roll: roll.points >= _STEADY_BANK and roll.dice < DICE)
+    return _greedy(state, rng, banks=lambda roll: roll.points >= _STEADY_BANK and roll.dice < DICE)
 
 
-def calculating(state: FarkleState, _rng: random.Random | None) -> Move:
+def calculating(state: FarkleState, rng: random.Random | None) -> Move:
     """Take the most points, and bank them if the next throw would lose more than it gains."""
     rules, scoring = state.rules, scoring_of(state.rules)
 
@@ -49,19 +48,19 @@ def calculating(state: FarkleState, _rng: random.Random | None) -> Move:
         risk, gain = farkle_chance(scoring, roll.dice), mean_best_keep(scoring, roll.dice)
         return float(risk) * (roll.points + rules.penalty(state)) >= float(gain)
 
-    return _greedy(state, banks=too_risky)
+    return _greedy(state, rng, banks=too_risky)
 
 
 def sensible_choices(state: FarkleState) -> list[Choice]:
     """Return the moves that anyone would consider: take a sure win, and never bank a sure loss."""
     rules, total = state.rules, state.card.total
-    options = choices(rules, state)
+    options = choices(state)
     rival = to_beat(state) if state.final_round else None
     if rival is not None:
-        options = [each for each in options if each.dice or total + each.points >= rival]
-    best = options[0]
-    if not best.dice and (state.final_round or total + best.points >= rules.target):
-        after, _ = Farkle.apply(rules, state, best.move, Dice(()))
+        options = [each for each in options if each.dice or total + each.points >= rival] or options
+    best = options[0] if options else None
+    if best and not best.dice and (state.final_round or total + best.points >= rules.target):
+        after, _ = rules.apply(state, best.move, Dice(()))
         if after.winners == (state.player,):
             return [best]
     return options
@@ -73,8 +72,10 @@ def to_beat(state: FarkleState) -> int | None:
     return max((totals[name] for name in state.playing if name != state.player), default=None)
 
 
-def _greedy(state: FarkleState, banks: Callable[[Choice], bool]) -> Move:
+def _greedy(state: FarkleState, rng: random.Random | None, banks: Callable[[Choice], bool]) -> Move:
     options = sensible_choices(state)
+    if not options:
+        return any_move(state, rng)
     roll = next((each for each in options if each.dice), None)
     # The best bank comes first, or the best roll where there is no bank.
     return options[0].move if roll is None or banks(roll) else roll.move
@@ -82,22 +83,25 @@ def _greedy(state: FarkleState, banks: Callable[[Choice], bool]) -> Move:
 
 def most_wins(state: FarkleState, rng: random.Random | None) -> Move:
     """Play a duel against the leader; alone, or where that is too large, play for points."""
-    from dicekit.farkle.solver.duel import shared_duel
-    from dicekit.solver import solve
+    from dicekit.farkle.solver.duel import FarkleDuel
+    from dicekit.farkle.solver.points import PointsSolution
     from dicekit.solver.sharing import shared
 
-    rules, rival, advice = state.rules, to_beat(state), None
-    if rival is not None:
-        with contextlib.suppress(InvalidInput):
-            advice = shared_duel(_duel_rules(rules)[state.final_round]).advise_against(state, rival)
-    if advice is None:
-        try:
-            advice = shared(solve, rules).advise(state)
-        except InvalidInput:
-            return calculating(state, rng)
+    rules, rival, advice = state.rules, to_beat(state), []
     # Far behind, every move's chance is 0 to the solver, and a losing bank could come first.
     allowed = {choice.move for choice in sensible_choices(state)}
-    return next(each.move for each in advice if each.move in allowed)
+    # Under overridden rules, the solvers of the plain table still make a good guide.
+    if allowed and rival is not None:
+        with contextlib.suppress(InvalidInput):
+            duel_rules = _duel_rules(rules)[state.final_round]
+            duel = shared(FarkleDuel, duel_rules, cache=True, progress=None)
+            advice = duel.advise_against(state, rival)
+    if allowed and not advice:
+        with contextlib.suppress(InvalidInput):
+            advice = shared(PointsSolution, rules, cache=True, progress=None).advise(state)
+    return next((each.move for each in advice if each.move in allowed), None) or calculating(
+        state, rng
+    )
 
 
 @cached_on_instance
@@ -131,6 +135,4 @@ _TOP_BOT = _farkle_bot("Wyatt Earp", "Watches the score, and plays only to win."
 
 def ladder(rules: Farkle) -> tuple[Opponent, ...]:
     """Return the bots that can play these rules, weakest first."""
-    if overrides_play(rules):
-        return tuple(map(kept_legal, _SIMPLE_BOTS))
-    return (*_SIMPLE_BOTS, _TOP_BOT) if can_solve(rules) else _SIMPLE_BOTS
+    return (*_SIMPLE_BOTS, _TOP_BOT) if has_solver() else _SIMPLE_BOTS

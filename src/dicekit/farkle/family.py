@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable
 from typing import TYPE_CHECKING, Any
 
-from dicekit.core.declaration import overrides_play, require_standard_play
+from dicekit.core.declaration import overrides_play
 from dicekit.family import Family
 from dicekit.farkle.rules import Farkle, scoring_of
 
@@ -20,24 +20,24 @@ __all__ = ["FarkleFamily"]
 class FarkleFamily(Family[Farkle]):
     """The quicker tools for one Farkle table. `Family` describes each method."""
 
-    def fingerprint(self) -> Hashable | None:
-        return None if overrides_play(self.rules) else scoring_of(self.rules).fingerprint
+    def tables(self) -> Hashable:
+        return scoring_of(self.rules).fingerprint
 
-    def can_solve(self) -> bool:
-        require_standard_play(self.rules, Farkle, "solve")
-        return True
+    def owns_search_key(self) -> bool:
+        return type(self.rules).search_key is Farkle.search_key
 
-    def solve(self, cache: bool, progress: bool | None) -> Solution[Any]:
+    def rolls_depend_on_hold_alone(self) -> bool:
+        return set(overrides_play(self.rules)) <= {"start", "moves", "check"}
+
+    def solve(self, cache: bool, progress: bool | None) -> Solution[Any] | None:
         from dicekit.farkle.solver.points import PointsSolution
 
-        require_standard_play(self.rules, Farkle, "solve")
-        return PointsSolution(self.rules, cache, progress)
+        return None if overrides_play(self.rules) else PointsSolution(self.rules, cache, progress)
 
-    def solve_duel(self, cache: bool, progress: bool | None) -> DuelSolution[Any]:
+    def solve_duel(self, cache: bool, progress: bool | None) -> DuelSolution[Any] | None:
         from dicekit.farkle.solver.duel import FarkleDuel
 
-        require_standard_play(self.rules, Farkle, "solve_duel")
-        return FarkleDuel(self.rules, cache, progress)
+        return None if overrides_play(self.rules) else FarkleDuel(self.rules, cache, progress)
 
     def ladder(self) -> tuple[Opponent, ...]:
         from dicekit.farkle.bots import ladder
@@ -47,5 +47,4 @@ class FarkleFamily(Family[Farkle]):
     def layout(self) -> Layout:
         from dicekit.farkle.encoding import layout
 
-        require_standard_play(self.rules, Farkle, "an environment")
         return layout()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import Any, ClassVar, Self, TypeVar, final
 
 import attrs
@@ -16,6 +16,7 @@ from dicekit.core.moves import Bank, Move, Roll
 from dicekit.core.options import option
 from dicekit.core.referee import referee_for, require_rules
 from dicekit.core.ruleset import RuleSet
+from dicekit.core.state import own_fields
 from dicekit.farkle.events import Farkled, FinalRound, HotDice
 from dicekit.farkle.scoring import (
     DICE,
@@ -101,6 +102,7 @@ class Farkle(RuleSet[FarkleState]):
     """
 
     name = "farkle"
+    order_matters = False
     presets: ClassVar[tuple[str, ...]] = tuple(_PRESETS)
 
     three_ones: int = option(1000, at_least=1)
@@ -163,13 +165,7 @@ class Farkle(RuleSet[FarkleState]):
         >>> Farkle().keeps("1335")
         {Hold([0]): 100, Hold([3]): 50, Hold([0, 3]): 150}
         """
-        throw = read_throw(dice)
-        worth = self._scoring.keeps(_sorted(throw))
-        return {
-            hold: points
-            for hold in every_hold(len(throw))
-            if (points := worth.get(_held(throw, hold)))
-        }
+        return {roll.hold: points for roll, _, points in _keeps(self._scoring, read_throw(dice))}
 
     @final
     def best(self, dice: DiceLike) -> int:
@@ -204,9 +200,9 @@ class Farkle(RuleSet[FarkleState]):
         """List a roll for each keep, then a bank for each keep that may be banked."""
         if state.dice is None:
             return () if state.over else (Roll(),)
-        keeps = self.keeps(state.dice)
-        banks = [Bank(h) for h, points in keeps.items() if may_bank(state, len(h), points)]
-        return (*map(Roll, keeps), *banks)
+        keeps = _keeps(self._scoring, state.dice)
+        banks = [bank for _, bank, points in keeps if may_bank(state, len(bank.hold), points)]
+        return (*[roll for roll, _, _ in keeps], *banks)
 
     def _take_all(self, state: FarkleState, kind: type[Roll | Bank]) -> Hold:
         keeps, legal = self.keeps(state.dice or ()), referee_for(self).moves(state)
@@ -323,6 +319,22 @@ class Farkle(RuleSet[FarkleState]):
         now, then = ((s.seat - state.final_seat) % len(s.players) for s in (state, passed))
         return passed if then > now else state.finish()
 
+    def search_key(self, state: FarkleState) -> Hashable:
+        """Return the totals, the turn's points, the dice, and what the options make matter.
+
+        The dice are sorted, unless `order_matters`. Fields that a state's subclass adds count too.
+        """
+        return (
+            state.seat,
+            tuple([card.total for card in state.cards]),
+            state.turn_points,
+            state.dice and (state.dice.faces if self.order_matters else _sorted(state.dice)),
+            state.farkles if self.triple_farkle else None,
+            state.broken_in if self.break_in else None,
+            state.final_seat,
+            own_fields(state, FarkleState),
+        )
+
     @cached_property
     def _scoring(self) -> Scoring:
         require_rules(self)
@@ -359,6 +371,14 @@ def scoring_of(rules: Farkle) -> Scoring:
 
 
 _shared_scoring = functools.lru_cache(maxsize=64)(Scoring)
+
+
+@functools.lru_cache(maxsize=1 << 14)
+def _keeps(scoring: Scoring, throw: Dice) -> tuple[tuple[Roll, Bank, int], ...]:
+    """Return the two moves and the points of each hold that may be set aside."""
+    worth = scoring.keeps(_sorted(throw))
+    scored = ((hold, worth.get(_held(throw, hold))) for hold in every_hold(len(throw)))
+    return tuple((Roll(hold), Bank(hold), points) for hold, points in scored if points)
 
 
 def _sorted(dice: Dice) -> Faces:

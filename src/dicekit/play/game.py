@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import datetime
 import os
 import threading
@@ -28,7 +29,7 @@ from dicekit.support.limits import MAX_SAVE_BYTES
 from dicekit.support.players import ByPlayer, find_player, read_players
 from dicekit.support.wording import quoted
 
-__all__ = ["Game"]
+__all__ = ["Game", "game_from"]
 
 _OtherState = TypeVar("_OtherState", bound=State)
 _Rules = TypeVar("_Rules", covariant=True)
@@ -70,11 +71,18 @@ class Game(Generic[StateT]):
         require_rules(rules)
         self._start(rules, read_players(players), SeededDice(read_seed(seed)))
 
-    def _start(self, rules: RuleSet[StateT], names: tuple[str, ...], source: SeededDice) -> None:
+    def _start(
+        self,
+        rules: RuleSet[StateT],
+        names: tuple[str, ...],
+        source: SeededDice,
+        position: StateT | None = None,
+    ) -> None:
         require_seats(rules, names)
         self._rules, self._referee, self._source = rules, referee_for(rules), source
         self._no_dice = trusted_dice((), rules.sides)
-        self._state = rules.start(names)
+        self._position = position  # where it began, if not at the start
+        self._state = position or rules.start(names)
         self._steps: list[StepFields[StateT]] = []
         self._revision = 0
         self._lock = threading.RLock()
@@ -195,6 +203,22 @@ class Game(Generic[StateT]):
             self._record((state, name, self._no_dice, False, events), after)
             return events
 
+    def fork(self, seed: int | str | None = None) -> Self:
+        """Return the same game so far, with new dice to come: to try "what if" from here.
+
+        Its past throws count as real dice, so it gives this game's seed away nowhere.
+
+        >>> from dicekit import FiveDice
+        >>> game = Game(FiveDice())
+        >>> _ = game.play("roll")
+        >>> game.fork(seed=1).dice == game.dice
+        True
+        """
+        source, fork = SeededDice(read_seed(seed)), copy.copy(self)
+        fork._source = source
+        fork._steps = [(*step[:3], True, step[4]) for step in fork._steps]
+        return fork
+
     def moves(self) -> tuple[Move, ...]:
         """Return exactly the moves that `play` accepts now."""
         return self._referee.moves(self._state)
@@ -244,6 +268,12 @@ class Game(Generic[StateT]):
     def to_json(self) -> str:
         """Return the game as JSON text. It holds the seed, so keep it from the players."""
         require_own_name(self._rules)
+        if self._position is not None:
+            raise InvalidInput(
+                "a saved game is its moves, and this one began at a position. Play on in "
+                "game.fork() instead.",
+                "unsupported",
+            )
         return save_format.to_json(self._saved())
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -390,9 +420,11 @@ class Game(Generic[StateT]):
                 moves=tuple(map(saved_move, self.history)),
             )
 
-    def _restore(self, saved: save_format.SavedGame, rules: RuleSet[StateT]) -> None:
+    def _restore(
+        self, saved: save_format.SavedGame, rules: RuleSet[StateT], position: StateT | None = None
+    ) -> None:
         try:
-            self._start(rules, saved.players, SeededDice(saved.seed, saved.daily))
+            self._start(rules, saved.players, SeededDice(saved.seed, saved.daily), position)
         except InvalidInput as error:
             raise BadSave(f'"players": {error}') from error
         replay(saved.moves, self._play_saved)
@@ -410,11 +442,13 @@ class Game(Generic[StateT]):
                 'Real dice are marked "real": true.'
             )
 
-    def __getstate__(self) -> tuple[save_format.SavedGame, RuleSet[StateT]]:
+    def __getstate__(self) -> tuple[save_format.SavedGame, RuleSet[StateT], StateT | None]:
         # As its moves, like a saved game: every past state in full would grow with the square.
-        return self._saved(), self._rules
+        return self._saved(), self._rules, self._position
 
-    def __setstate__(self, state: tuple[save_format.SavedGame, RuleSet[StateT]]) -> None:
+    def __setstate__(
+        self, state: tuple[save_format.SavedGame, RuleSet[StateT], StateT | None]
+    ) -> None:
         self._restore(*state)
 
     def __copy__(self) -> Self:
@@ -447,6 +481,13 @@ class Game(Generic[StateT]):
     def __repr__(self) -> str:
         status = "over" if self.over else f"{self.player!r} to move"
         return f"<Game of {self._rules!r}, {self.totals}, {status}>"
+
+
+def game_from(position: StateT, seed: str) -> Game[StateT]:
+    """Return a game that begins at a position. It cannot be saved."""
+    game: Game[StateT] = Game.__new__(Game)
+    game._start(position.rules, position.players, SeededDice(seed), position)
+    return game
 
 
 def _path(path: str | os.PathLike[str]) -> Path:

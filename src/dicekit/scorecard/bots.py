@@ -1,15 +1,18 @@
 """The bots of scorecard games. A new one is a policy function, and a line in a tuple below."""
 
+import contextlib
 import functools
+import math
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 
-from dicekit.bots.bot import Opponent, kept_legal
-from dicekit.bots.general import OPTIMAL, can_solve
+from dicekit.bots.bot import Opponent, first_legal
+from dicekit.bots.general import OPTIMAL, RANDOM, exact_move, has_solver
 from dicekit.core.boxes import CardSummary
 from dicekit.core.declaration import overrides_play
 from dicekit.core.hold import leftmost
-from dicekit.core.moves import Move, Roll, Score, Strike
+from dicekit.core.moves import Move, Roll, Score, Strike, with_leftmost_hold
+from dicekit.core.referee import referee_for
 from dicekit.core.scorecard import summary_of
 from dicekit.scorecard.holds import hold_graph, turn_work
 from dicekit.scorecard.parts import is_earned, progress_after
@@ -29,40 +32,74 @@ _BoxValue = Callable[[int, int], float]  # (box index, points) -> worth
 _Heuristic = Callable[[ScoringTable, CardSummary], _BoxValue]
 
 
-def novice(state: ScorecardState, _rng: random.Random | None) -> Move:
+def novice(state: ScorecardState, rng: random.Random | None) -> Move:
     """Take the most points at once, unless there are none."""
-    points, fill = _best_box_now(state)
-    return fill if points > 0 or not state.rolls_left else Roll()
+    return _fill_or_hold(state, rng, (), enough=1)
 
 
-def collector(state: ScorecardState, _rng: random.Random | None) -> Move:
+def collector(state: ScorecardState, rng: random.Random | None) -> Move:
     """Keep the commonest face, the higher of equals, until the score is big."""
-    dice = state.dice
-    if dice is None:
-        return Roll()
-    points, fill = _best_box_now(state)
-    wanted = max(dice, key=lambda face: (dice.count(face), face))
+    dice = state.dice or ()
+    wanted = max(dice, key=lambda face: (dice.count(face), face), default=0)
     held = [place for place, face in enumerate(dice) if face == wanted]
-    content = points >= _BIG_SCORE * len(dice) * dice.sides or len(held) == len(dice)
-    return fill if content or not state.rolls_left else Roll(held)
+    big = _BIG_SCORE * len(dice) * state.rules.sides
+    return _fill_or_hold(state, rng, held, enough=big if len(held) < len(dice) else -math.inf)
 
 
-def _best_box_now(state: ScorecardState) -> tuple[int, Move]:
+def _fill_or_hold(
+    state: ScorecardState, rng: random.Random | None, held: Sequence[int], enough: float
+) -> Move:
+    """Take the most points if they are `enough`, and otherwise roll with a hold."""
     preview = state.rules.preview(state)
-    if not preview:
-        return 0, Roll()
-    box = max(preview, key=preview.__getitem__)
-    return preview[box], Score(box) if preview[box] >= 0 else Strike(box)
+    boxes = sorted(preview, key=lambda box: -preview[box])
+    stops = bool(boxes) and (preview[boxes[0]] >= enough or not state.rolls_left)
+    referee = referee_for(state.rules)
+    if not referee.overridden:
+        return (Score if preview[boxes[0]] >= 0 else Strike)(boxes[0]) if stops else Roll(held)
+    rolls = [move for move in referee.playable(state) if isinstance(move, Roll)]
+    rolls.sort(key=lambda roll: len(set(roll.hold) ^ set(held)))
+    scores = [Score(box) for box in boxes if preview[box] >= 0]
+    last_resorts = [*map(Strike, state.card.open), *map(Score, boxes)]
+    wanted = [*scores, *rolls] if stops else [*rolls, *scores]
+    return first_legal(state, [*wanted, *last_resorts], rng)
 
 
-def opportunist(state: ScorecardState, _rng: random.Random | None) -> Move:
+def opportunist(state: ScorecardState, rng: random.Random | None) -> Move:
     """Go for the most points in this turn."""
-    return _move_for(_face_value, state)
+    return _move_for(_face_value, state, rng)
 
 
-def planner(state: ScorecardState, _rng: random.Random | None) -> Move:
+def planner(state: ScorecardState, rng: random.Random | None) -> Move:
     """Go for the most points above par, counting those that bring a bonus nearer."""
-    return _move_for(_above_par, state)
+    return _move_for(_above_par, state, rng)
+
+
+def veteran(state: ScorecardState, rng: random.Random | None) -> Move:
+    """Play exactly if the game is small, and else as if later turns had no overridden rules."""
+    from dicekit.scorecard.solver.solution import ScorecardSolution
+    from dicekit.solver.sharing import shared
+
+    if move := exact_move(state):
+        return move
+    solution = shared(ScorecardSolution, state.rules, cache=True, progress=None)
+    advice = solution.advise_within(state, _usable_boxes(state))
+    return _first_legal_twin(state, (each.move for each in advice), rng)
+
+
+def _usable_boxes(state: ScorecardState) -> int:
+    """Return the boxes that overridden rules let be filled now; all, if they allow none yet."""
+    scoring, legal = scoring_table(state.rules), referee_for(state.rules).playable(state)
+    names = {move.category for move in legal if isinstance(move, Score | Strike)}
+    return scoring.mask(names & set(scoring.names)) or scoring.every_box
+
+
+def _first_legal_twin(
+    state: ScorecardState, wanted: Iterable[Move], rng: random.Random | None
+) -> Move:
+    """Return the first wanted move that is legal, if only with other dice of the same faces."""
+    legal = referee_for(state.rules).playable(state)
+    twins = {with_leftmost_hold(move, state.dice): move for move in reversed(legal)}
+    return first_legal(state, (twins.get(move, move) for move in wanted), rng)
 
 
 def _can_plan(scoring: ScoringTable) -> bool:
@@ -119,12 +156,12 @@ def _points_by_box(scoring: ScoringTable) -> list[list[int]]:
 
 @functools.lru_cache(maxsize=64)
 def _plan(
-    heuristic: _Heuristic, scoring: ScoringTable, summary: CardSummary
+    heuristic: _Heuristic, scoring: ScoringTable, summary: CardSummary, usable: int
 ) -> tuple[_BoxValue, TurnPlanner]:
     """Plan a turn. Like a person, it counts on no joker until it sees one."""
     worth, by_box = functools.cache(heuristic(scoring, summary)), _points_by_box(scoring)
     columns = []
-    for box in scoring.boxes(~summary.filled):
+    for box in scoring.boxes(usable & ~summary.filled):
         is_unlocked = not scoring.waiting(summary.scored) >> box & 1
         cents = {each: round(_CENTS * worth(box, each * is_unlocked)) for each in set(by_box[box])}
         columns.append(map(cents.__getitem__, by_box[box]))
@@ -133,18 +170,28 @@ def _plan(
     )
 
 
-def _move_for(heuristic: _Heuristic, state: ScorecardState) -> Move:
+def _move_for(heuristic: _Heuristic, state: ScorecardState, rng: random.Random | None) -> Move:
+    overridden = referee_for(state.rules).overridden
     if state.dice is None:
-        return Roll()
+        return first_legal(state, [Roll()], rng) if overridden else Roll()
     scoring, card, left = scoring_table(state.rules), summary_of(state.card), state.rolls_left
-    worth, plan = _plan(heuristic, scoring, card)
-    scores = roll_scores(state)
-    box = max(scoring.allowed(card, scores), key=lambda box: worth(box, max(scores.points[box], 0)))
-    value = worth(box, max(scores.points[box], 0)) + sum(extra.points for extra in scores.extras)
-    roll = tuple(sorted(state.dice))
-    if left and plan.reroll_value(roll, left) > round(_CENTS * value):
-        return Roll(leftmost(state.dice.faces, plan.best_hold(roll, left)))
-    return (Score if scores.points[box] >= 0 else Strike)(scoring.names[box])
+    usable = _usable_boxes(state) if overridden else scoring.every_box
+    worth, plan = _plan(heuristic, scoring, card, usable)
+    scores, roll = roll_scores(state), tuple(sorted(state.dice))
+    extra, boxes = sum(each.points for each in scores.extras), scoring.allowed(card, scores)
+    if not overridden:  # the same choice as below, without valuing every move
+        box = max(boxes, key=lambda box: worth(box, max(scores.points[box], 0)))
+        value = worth(box, max(scores.points[box], 0)) + extra
+        if left and plan.reroll_value(roll, left) > round(_CENTS * value):
+            return Roll(leftmost(state.dice.faces, plan.best_hold(roll, left)))
+        return (Score if scores.points[box] >= 0 else Strike)(scoring.names[box])
+    values: dict[Move, float] = {}
+    for box in boxes:
+        values[Score(scoring.names[box])] = worth(box, scores.points[box]) + extra
+        values[Strike(scoring.names[box])] = worth(box, 0)
+    for hand in hold_graph(scoring).holds(roll) if left > 0 else ():
+        values[Roll(leftmost(state.dice.faces, hand))] = float(plan.hold_value(hand, left)) / _CENTS
+    return _first_legal_twin(state, sorted(values, key=lambda move: -values[move]), rng)
 
 
 _card_player = functools.partial(Opponent, state_class=ScorecardState)
@@ -174,9 +221,21 @@ _PLANNING_BOTS = (
 )
 
 
+_VETERAN = _card_player(
+    "Master",
+    "Plays a small game perfectly, and a large one as if only this turn had house rules.",
+    veteran,
+)
+
+
 def ladder(rules: ScorecardRules) -> tuple[Opponent, ...]:
     """Return the bots that can play these rules, weakest first."""
-    if overrides_play(rules):
-        return tuple(map(kept_legal, _SIMPLE_BOTS))
-    planners = _PLANNING_BOTS if _can_plan(scoring_table(rules)) else ()
-    return (*_SIMPLE_BOTS, *planners, *([OPTIMAL] if can_solve(rules) else []))
+    scoring = scoring_table(rules)
+    rungs = [*_SIMPLE_BOTS, *(_PLANNING_BOTS if _can_plan(scoring) else ())]
+    if has_solver():
+        from dicekit.scorecard.solver.model import ScorecardModel
+
+        with contextlib.suppress(InvalidInput):
+            ScorecardModel(scoring)  # which refuses a game that is too large
+            rungs.append(_VETERAN if overrides_play(rules) else OPTIMAL)
+    return tuple(rungs) if len(rungs) > len(_SIMPLE_BOTS) else (RANDOM, *rungs)

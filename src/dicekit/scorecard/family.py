@@ -6,7 +6,7 @@ import functools
 from collections.abc import Hashable
 from typing import TYPE_CHECKING, Any
 
-from dicekit.core.declaration import overrides_play, require_standard_play
+from dicekit.core.declaration import overrides_play
 from dicekit.core.dice import Dice
 from dicekit.family import Family, PlayBatch
 from dicekit.scorecard.rules import ScorecardRules, scoring_table
@@ -24,24 +24,28 @@ _ROLLS_CHECKED = 5000  # up to here every roll is scored, not just those that co
 class ScorecardFamily(Family[ScorecardRules]):
     """The quicker tools for one scorecard game. `Family` describes each method."""
 
-    def fingerprint(self) -> Hashable | None:
+    def tables(self) -> Hashable | None:
         table = scoring_table(self.rules)
-        if overrides_play(self.rules) or table.roll_count > _ROLLS_CHECKED:
-            return None
-        return table.names, table.fingerprint
+        return None if table.roll_count > _ROLLS_CHECKED else (table.names, table.fingerprint)
 
-    def can_solve(self) -> bool:
+    def owns_search_key(self) -> bool:
+        return type(self.rules).search_key is ScorecardRules.search_key
+
+    def rolls_depend_on_hold_alone(self) -> bool:
+        return set(overrides_play(self.rules)) <= {"start", "moves", "check", "end_turn"}
+
+    def require_solvable(self) -> None:
         from dicekit.scorecard.solver.model import ScorecardModel
 
-        require_standard_play(self.rules, ScorecardRules, "solve")
-        ScorecardModel(scoring_table(self.rules))  # which refuses a game that is too large
-        return True
+        if not overrides_play(self.rules):
+            ScorecardModel(scoring_table(self.rules))  # which refuses a game that is too large
 
-    def solve(self, cache: bool, progress: bool | None) -> Solution[Any]:
+    def solve(self, cache: bool, progress: bool | None) -> Solution[Any] | None:
         from dicekit.scorecard.solver.solution import ScorecardSolution
 
-        require_standard_play(self.rules, ScorecardRules, "solve")
-        return ScorecardSolution(self.rules, cache, progress)
+        return (
+            None if overrides_play(self.rules) else ScorecardSolution(self.rules, cache, progress)
+        )
 
     def ladder(self) -> tuple[Opponent, ...]:
         from dicekit.scorecard.bots import ladder
@@ -51,14 +55,15 @@ class ScorecardFamily(Family[ScorecardRules]):
     def batch_player(self, max_moves: int) -> PlayBatch | None:
         from dicekit.scorecard.solver.batch_player import batch_totals, can_play_batches
 
-        if can_play_batches(scoring_table(self.rules), max_moves):
+        if not overrides_play(self.rules) and can_play_batches(
+            scoring_table(self.rules), max_moves
+        ):
             return functools.partial(batch_totals, self.rules)
         return None
 
     def layout(self) -> Layout:
         from dicekit.scorecard.encoding import layout
 
-        require_standard_play(self.rules, ScorecardRules, "an environment")
         return layout(self.rules)
 
     def check_scores(self, dice: Dice | None) -> None:

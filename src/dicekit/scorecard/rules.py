@@ -5,11 +5,11 @@ from __future__ import annotations
 import functools
 import inspect
 import traceback
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import Any, cast, final
 
 from dicekit.core.boxes import ByBox, Entry, boxes_of, make_boxes
-from dicekit.core.declaration import overrides_play, standard_play
+from dicekit.core.declaration import standard_play
 from dicekit.core.dice import Dice, DiceLike, trusted_dice
 from dicekit.core.events import Event, Rolled
 from dicekit.core.hold import every_hold, missing_die
@@ -17,19 +17,26 @@ from dicekit.core.moves import Move, Roll, Score, Strike
 from dicekit.core.referee import referee_for
 from dicekit.core.ruleset import RuleSet
 from dicekit.core.scorecard import require_open, summary_of, with_entry
+from dicekit.core.state import own_fields
 from dicekit.scorecard.definition import checked_table
 from dicekit.scorecard.events import BonusEarned, Scored
 from dicekit.scorecard.pad import Pad
 from dicekit.scorecard.parts import Bonus, Category, ExtraBonus, Joker
 from dicekit.scorecard.scoring import RollScores, ScoringTable
-from dicekit.scorecard.state import ScorecardState, within_turn
+from dicekit.scorecard.state import ScorecardState
 from dicekit.support.caching import cached_property
 from dicekit.support.errors import IllegalMove
+from dicekit.support.fast_attrs import fast_constructor
 from dicekit.support.wording import pluralize, quoted
 
 __all__ = ["ScorecardRules", "roll_scores", "scoring_table"]
 
 _BOX_MOVES = (Score, Strike)
+_entry, _rolled, _scored = (
+    fast_constructor(Entry),
+    fast_constructor(Rolled),
+    fast_constructor(Scored),
+)
 
 
 @standard_play()
@@ -57,6 +64,7 @@ class ScorecardRules(RuleSet[ScorecardState]):
 
     dice_count = 5
     rolls = 3
+    order_matters = False
 
     @property
     def categories(self) -> Sequence[Category]:
@@ -152,7 +160,7 @@ class ScorecardRules(RuleSet[ScorecardState]):
         player = state.players[seat]
         if isinstance(move, Roll):
             dice = self._merged(state, move, thrown) if move.hold.positions else thrown
-            return within_turn(state, cards, state.throw + 1, dice), (Rolled(player, dice),)
+            return state.replace(throw=state.throw + 1, dice=dice), (_rolled(player, dice),)
         assert isinstance(move, _BOX_MOVES) and state.dice is not None
         table, summary = self._table, summary_of(cards[seat])
         box = table.numbers[move.category]
@@ -161,16 +169,16 @@ class ScorecardRules(RuleSet[ScorecardState]):
             scores = table.scores(state.dice.faces, state.first_roll, summary)
             points, extras = scores.points[box], scores.extras
             names = tuple([extra.name for extra in extras]) if extras else ()
-            entry = Entry(name, points, state.dice, extras=names)
+            entry = _entry(name, points, state.dice, names)
         else:
             points, extras, entry = 0, (), Entry(name, 0)
         summary, earned = table.write(summary, box, points, extras)
         card = with_entry(cards[seat], entry, summary)
-        events: list[Event] = [Scored(player, name, points, label=table.labels[box], struck=struck)]
+        events: list[Event] = [_scored(player, name, points, table.labels[box], struck)]
         for bonus in earned:
             events.append(BonusEarned(player, bonus.name, bonus.points))
         cards = (*cards[:seat], card, *cards[seat + 1 :])
-        return self.end_turn(within_turn(state, cards, state.throw, state.dice)), events
+        return self.end_turn(state.replace(cards=cards)), events
 
     def _merged(self, state: ScorecardState, roll: Roll, thrown: Dice) -> Dice:
         faces = list(state.dice or ())
@@ -183,12 +191,23 @@ class ScorecardRules(RuleSet[ScorecardState]):
         passed = state.pass_turn()
         return state.finish() if summary_of(passed.card).filled == self._table.every_box else passed
 
+    def search_key(self, state: ScorecardState) -> Hashable:
+        """Return the turn, the dice and each card's filled boxes and sums, but not its past.
+
+        The dice are sorted, unless `order_matters`. Fields that a state's subclass adds count too.
+        """
+        dice = state.dice and (
+            state.dice.faces if self.order_matters else tuple(sorted(state.dice.faces))
+        )
+        cards = tuple(map(summary_of, state.cards))
+        return state.seat, state.turn, state.throw, dice, cards, own_fields(state, ScorecardState)
+
     def preview(self, state: ScorecardState) -> dict[str, int]:
         """Return each box that may be scored now, with its points, bonuses aside."""
         if state.dice is None:
             return super().preview(state)
         points = state.card.preview(state.dice, state.first_roll)
-        if "moves" not in overrides_play(self) or _is_listing_moves(self):
+        if "moves" not in referee_for(self).overridden or _is_listing_moves(self):
             return points
         legal = referee_for(self).moves(state)
         allowed = {box: each for box, each in points.items() if Score(box) in legal}

@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Self, cast
+from typing import TYPE_CHECKING, cast
 
 import attrs
 
-from dicekit.core.dice import Dice
-from dicekit.core.scorecard import Scorecard
 from dicekit.core.state import State
 
 if TYPE_CHECKING:
     from dicekit.scorecard.rules import ScorecardRules
 
-__all__ = ["ScorecardState", "within_turn"]
+__all__ = ["ScorecardState"]
 
 
 @attrs.frozen
@@ -34,22 +32,3 @@ class ScorecardState(State):
     def first_roll(self) -> bool:
         """Whether the dice are those of the turn's first roll, which some boxes reward."""
         return self.throw == 1
-
-    def _fresh_turn(self, seat: int, turn: int) -> Self:
-        if type(self) is not ScorecardState:
-            return super()._fresh_turn(seat, turn)
-        # What `replace` would do, spelled out for speed.
-        return type(self)(
-            self.players, self.cards, seat, turn, 0, None, self.left, self.winners, self.over
-        )
-
-
-def within_turn(
-    state: ScorecardState, cards: tuple[Scorecard, ...], throw: int, dice: Dice
-) -> ScorecardState:
-    """Return `state.replace` of these fields, spelled out because every move comes through here."""
-    if type(state) is not ScorecardState:
-        return state.replace(cards=cards, throw=throw, dice=dice)
-    return ScorecardState(
-        state.players, cards, state.seat, state.turn, throw, dice, state.left, (), False
-    )

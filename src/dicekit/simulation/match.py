@@ -7,14 +7,15 @@ from typing import Any
 import attrs
 
 from dicekit.bots import Bot
-from dicekit.core.referee import require_rules
+from dicekit.bots.bot import require_bot
+from dicekit.core.referee import game_over, require_rules
 from dicekit.core.ruleset import RuleSet, require_seats
-from dicekit.core.state import StateT
-from dicekit.play.game import Game
+from dicekit.core.state import State, StateT, require_state
+from dicekit.play.game import Game, game_from
 from dicekit.play.history import transcript
 from dicekit.play.seeds import read_seed
 from dicekit.support.errors import DicekitError, InvalidInput
-from dicekit.support.inputs import items_of, printable_name, read_count
+from dicekit.support.inputs import items_of, read_count
 from dicekit.support.limits import MAX_MOVES, MAX_PLAYERS
 from dicekit.support.players import read_players
 from dicekit.support.wording import quoted
@@ -42,19 +43,20 @@ def play_game(
     seed: int | str | None = None,
     *,
     max_moves: int = MAX_MOVES,
+    start: StateT | None = None,
 ) -> Game[StateT]:
     """Play one game with the bots in the seats given, and return it, to review or save.
 
     The seed decides the dice and each bot's `rng`. A game that has not ended after `max_moves` for
-    each seat is given up with `InvalidInput`.
+    each seat is given up with `InvalidInput`. One that plays on from a `start` cannot be saved.
 
     >>> from dicekit import GDice, bots
     >>> game = play_game(GDice(), bots.ladder(GDice())[:2], seed=1)
     >>> game.over, game.players
     (True, ('Player 1', 'Player 2'))
     """
-    seated, seed = seat_bots(rules, bots), read_seed(seed)
-    game = Game(rules, len(seated), seed)
+    seated, seed = seat_bots(rules, bots, start), read_seed(seed)
+    game = Game(rules, len(seated), seed) if start is None else game_from(start, seed)
     # Bots are trusted code: one that tried could work the seed out of its rng.
     rngs = [random.Random(f"{seed} bot {seat}") for seat in range(len(seated))]
     for _ in range(read_count(max_moves, "max_moves") * len(seated)):
@@ -80,24 +82,26 @@ def play_game(
     )
 
 
-def seat_bots(rules: RuleSet[Any], bots: Iterable[Bot]) -> tuple[Bot, ...]:
-    """Return the bots, if they are bots and the rules are for so many."""
+def seat_bots(rules: RuleSet[Any], bots: Iterable[Bot], start: State | None) -> tuple[Bot, ...]:
+    """Return the bots, if they are bots and the rules, or the `start`, are for so many."""
     require_rules(rules)
     given: tuple[Any, ...] | None = items_of(bots, MAX_PLAYERS)
     if given is None:
         raise InvalidInput(f"give the bots as a list, not {quoted(bots)}.", "bad_argument")
     require_seats(rules, read_players(len(given)))
     for bot in given:
-        if isinstance(bot, type):
+        require_bot(bot)
+    if start is not None:
+        require_state(start, "start=")
+        if start.rules != rules:
+            raise InvalidInput(f"start is from {start.rules!r}, not {rules!r}.", "other_rules")
+        if start.over:
+            raise game_over()
+        if len(start.players) != len(given):
             raise InvalidInput(
-                f"give a bot as an instance: {bot.__name__}(), with the brackets.", "bad_argument"
+                f"start has {len(start.players)} seats, so give as many bots, not {len(given)}.",
+                "bad_players",
             )
-        if not (isinstance(getattr(bot, "name", 0), str) and callable(getattr(bot, "choose", 0))):
-            raise InvalidInput(
-                f"{quoted(bot)} is not a bot, which has a name and a choose(state, rng=None).",
-                "bad_argument",
-            )
-        printable_name(bot.name, "a bot's name", "bad_argument")
     return given
 
 

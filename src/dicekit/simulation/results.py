@@ -18,10 +18,10 @@ _Z = statistics.NormalDist().inv_cdf(0.975)
 
 @attrs.frozen
 class BotResult:
-    """How one bot did.
+    """How one bot, or one seat, did.
 
     Attributes:
-        name: The bot's name.
+        name: The bot's name, or the seat's.
         mean: Its mean final total.
         stdev: The sample standard deviation of its totals; 0 after a single game.
         mean_interval: The 95% interval of the mean.
@@ -47,11 +47,13 @@ class Results:
         games: How many games were played.
         seed: The seed that gives these results again.
         by_bot: A result for each bot, in the order given.
+        by_seat: A result for each seat, under its player's name: is it better to begin?
     """
 
     games: int
     seed: str
     by_bot: tuple[BotResult, ...]
+    by_seat: tuple[BotResult, ...]
 
     def rows(self) -> list[dict[str, Any]]:
         """Return a row of plain values for each bot, as a data frame or a CSV writer takes them."""

@@ -8,6 +8,7 @@ from typing import Any
 
 from dicekit.bots import Bot
 from dicekit.core.ruleset import RuleSet
+from dicekit.core.state import State
 from dicekit.play.seeds import numbered_seed, read_seed
 from dicekit.simulation.match import seat_bots
 from dicekit.simulation.results import ResultCounter, Results
@@ -15,6 +16,7 @@ from dicekit.simulation.series import Outcome, Series
 from dicekit.support.errors import InvalidInput
 from dicekit.support.inputs import read_count
 from dicekit.support.limits import MAX_MOVES
+from dicekit.support.players import read_players
 from dicekit.support.progress import progress_bar
 from dicekit.support.wording import quoted
 
@@ -34,6 +36,7 @@ def simulate(
     progress: bool | None = None,
     *,
     max_moves: int = MAX_MOVES,
+    start: State | None = None,
 ) -> Results:
     """Play many games with a seat for each bot, rotating the seats, and sum them up.
 
@@ -45,6 +48,7 @@ def simulate(
         executor: Any `concurrent.futures.Executor`; without one, the games are played here.
         progress: Show a progress bar; by default on a terminal, if tqdm is installed.
         max_moves: Give up, with `InvalidInput`, on a game that needs more than this for each seat.
+        start: Play on from this position, with the bots in the seats given and not rotated.
 
     Raises:
         BotFailed: A bot raised an error or chose an illegal move.
@@ -54,16 +58,22 @@ def simulate(
     >>> simulate(FiveDice(), [novice, collector], games=100, seed=1).by_bot[1].win_rate > 0.5
     True
     """
-    series = _series(rules, bots, games, seed, executor, max_moves)
-    counters = [ResultCounter() for _ in series.bots]
+    series = _series(rules, bots, games, seed, executor, max_moves, start)
+    by_bot, by_seat = ([ResultCounter() for _ in series.bots] for _ in range(2))
     with contextlib.closing(_outcomes(series, games, executor, progress)) as outcomes:
         for number, (totals, winners) in enumerate(outcomes):
             for seat, bot in enumerate(series.seating(number)):
-                counters[bot].totals[totals[seat]] += 1
-                if seat in winners:
-                    counters[bot].wins[len(winners)] += 1
-    by_bot = (counter.result(bot.name) for counter, bot in zip(counters, series.bots, strict=True))
-    return Results(int(games), series.seed, tuple(by_bot))
+                for counter in by_bot[bot], by_seat[seat]:
+                    counter.totals[totals[seat]] += 1
+                    if seat in winners:
+                        counter.wins[len(winners)] += 1
+    players = start.players if start else read_players(len(by_seat))
+    return Results(
+        int(games),
+        series.seed,
+        tuple(each.result(bot.name) for each, bot in zip(by_bot, series.bots, strict=True)),
+        tuple(each.result(name) for each, name in zip(by_seat, players, strict=True)),
+    )
 
 
 def game_rows(
@@ -75,6 +85,7 @@ def game_rows(
     progress: bool | None = None,
     *,
     max_moves: int = MAX_MOVES,
+    start: State | None = None,
 ) -> Iterator[dict[str, Any]]:
     """Play the games of `simulate`, and yield a plain row for each seat of each as they end.
 
@@ -85,7 +96,7 @@ def game_rows(
     >>> next(game_rows(FiveDice(), [bots.random_bot()], games=1, seed=7))
     {'game': 0, 'seed': '7/0', 'seat': 0, 'bot': 'Random', 'index': 0, 'total': ..., 'win': 1.0}
     """
-    series = _series(rules, bots, games, seed, executor, max_moves)
+    series = _series(rules, bots, games, seed, executor, max_moves, start)
     return (
         {
             "game": number,
@@ -108,6 +119,7 @@ def _series(
     seed: int | str | None,
     executor: Executor | None,
     max_moves: int,
+    start: State | None,
 ) -> Series:
     read_count(games, "games")
     if executor is not None and not isinstance(executor, Executor):
@@ -117,7 +129,11 @@ def _series(
             "bad_argument",
         )
     return Series(
-        rules, seat_bots(rules, bots), read_seed(seed), read_count(max_moves, "max_moves")
+        rules,
+        seat_bots(rules, bots, start),
+        read_seed(seed),
+        read_count(max_moves, "max_moves"),
+        start,
     )
 
 
@@ -129,7 +145,7 @@ def _outcomes(
         yield from outcomes
     most = _MOST_GAMES_AT_ONCE if series.batch_player else _MOST_GAMES
     size = most if executor is None else min(most, 1 + games // _BATCHES_WANTED)
-    batches = (range(start, min(start + size, games)) for start in range(1, games, size))
+    batches = (range(first, min(first + size, games)) for first in range(1, games, size))
     with (
         progress_bar(progress, f"Playing {series.rules.title}") as advance,
         contextlib.closing(_played(series, batches, executor)) as played,

@@ -8,6 +8,7 @@ import attrs
 from dicekit.bots import Bot
 from dicekit.bots.general import OPTIMAL
 from dicekit.core.ruleset import RuleSet
+from dicekit.core.state import State
 from dicekit.family import PlayBatch, family_of
 from dicekit.play.seeds import SeededDice, numbered_seed
 from dicekit.simulation.match import play_game
@@ -15,7 +16,7 @@ from dicekit.support.caching import OnceCache
 
 __all__ = ["Outcome", "Series"]
 
-_RULES_BY_TOKEN = OnceCache(2)
+_BY_TOKEN = OnceCache(2)
 
 
 class Outcome(NamedTuple):
@@ -33,32 +34,35 @@ class Series:
     bots: tuple[Bot, ...]
     seed: str
     max_moves: int
+    start: State | None
     # Tells two equal studies apart, whose tasks Dask would otherwise share, and cancel together.
     token: str = attrs.field(factory=secrets.token_hex)
 
     def seating(self, number: int) -> list[int]:
-        """Return which bot has each seat in a game."""
+        """Return which bot has each seat in a game. From a `start`, they keep their seats."""
+        number = 0 if self.start else number
         return [(number + seat) % len(self.bots) for seat in range(len(self.bots))]
 
     @property
     def batch_player(self) -> PlayBatch | None:
         """What plays many seats at once, where each just plays its own card for most points."""
-        if any(bot != OPTIMAL for bot in self.bots):
+        if self.start or any(bot != OPTIMAL for bot in self.bots):
             return None
         return family_of(self.rules).batch_player(self.max_moves)
 
     def play(self, numbers: range) -> list[Outcome]:
         """Play these games. This is what a worker does."""
-        # Each batch is unpickled anew, but the rules of the first have the solved tables.
-        series = attrs.evolve(self, rules=_RULES_BY_TOKEN.get(self.token, lambda: self.rules))
-        if play_batch := series.batch_player:
-            return series._play_at_once(numbers, play_batch)
-        return [series._play_one(number) for number in numbers]
+        if play_batch := self.batch_player:
+            return self._play_at_once(numbers, play_batch)
+        return [self._play_one(number) for number in numbers]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _in_worker, attrs.astuple(self, recurse=False)
 
     def _play_one(self, number: int) -> Outcome:
         bots = [self.bots[bot] for bot in self.seating(number)]
         seed = numbered_seed(self.seed, number)
-        game = play_game(self.rules, bots, seed, max_moves=self.max_moves)
+        game = play_game(self.rules, bots, seed, max_moves=self.max_moves, start=self.start)
         return Outcome(list(game.totals.values()), list(map(game.players.index, game.winners)))
 
     def _play_at_once(self, numbers: range, play_batch: PlayBatch) -> list[Outcome]:
@@ -67,3 +71,8 @@ class Series:
         totals = play_batch([(dice, seat) for dice in games for seat in seats])
         by_game = (totals[at : at + len(seats)] for at in range(0, len(totals), len(seats)))
         return [Outcome(own, [s for s in seats if own[s] == max(own)]) for own in by_game]
+
+
+def _in_worker(*fields: Any) -> Series:
+    """Unpickle a series as the copy that this process already has, with all that it has solved."""
+    return _BY_TOKEN.get(fields[-1], lambda: Series(*fields))

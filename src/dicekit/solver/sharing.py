@@ -3,34 +3,52 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from dicekit.core.declaration import overrides_play
 from dicekit.core.ruleset import RuleSet
+from dicekit.core.state import State
 from dicekit.family import family_of
+from dicekit.solver.general import GeneralSolution
+from dicekit.solver.solution import Solution
+from dicekit.solver.solving import solve, solve_duel
 from dicekit.support.caching import OnceCache, cached_on_instance
+from dicekit.support.limits import MAX_POSITIONS
 
-__all__ = ["shared"]
+__all__ = ["shared", "usual_solution"]
 
-_Rules = TypeVar("_Rules", bound=RuleSet[Any])
 _Solved = TypeVar("_Solved")
 
 _BY_FINGERPRINT = OnceCache(8)
 
 
-def shared(solver: Callable[[_Rules], _Solved], rules: _Rules) -> _Solved:
-    """Return `solver(rules)`, worked out once.
+def shared(solver: Callable[..., _Solved], rules: RuleSet[Any], **keywords: Any) -> _Solved:
+    """Return `solver(rules, **keywords)`, worked out once.
 
     Equal rules are not enough to share by, since their class may have been edited in between.
     So they share only if their family vouches for it, and otherwise each instance has its own.
     """
     fingerprint = _fingerprint(rules)
     cache = _own_cache(rules) if fingerprint is None else _BY_FINGERPRINT
-    return cache.get((solver, rules, fingerprint), lambda: solver(rules))
+    key = solver, rules, fingerprint, *keywords.items()
+    return cache.get(key, lambda: solver(rules, **keywords))
+
+
+def usual_solution(state: State, max_positions: int = MAX_POSITIONS) -> Solution[Any]:
+    """Return what `bots.optimal` and the coach go by.
+
+    That is `solve`, but a duel for two under the general solver, where points may mean nothing.
+    """
+    solution = shared(solve, state.rules)
+    if not isinstance(solution, GeneralSolution):
+        return solution
+    solver = solve_duel if len(state.players) == 2 else solve
+    return shared(solver, state.rules, max_positions=max_positions)
 
 
 @cached_on_instance
 def _fingerprint(rules: RuleSet[Any]) -> object:
-    return family_of(rules).fingerprint()
+    return None if overrides_play(rules) else family_of(rules).tables()
 
 
 @cached_on_instance
 def _own_cache(_rules: RuleSet[Any]) -> OnceCache:
-    return OnceCache(4)
+    return OnceCache(8)

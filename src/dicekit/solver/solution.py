@@ -1,8 +1,8 @@
-"""What a solver answers with."""
+"""What every solver answers with."""
 
 import abc
 from collections.abc import Iterable
-from typing import Any, Generic
+from typing import Any, Generic, Literal
 
 import attrs
 
@@ -12,7 +12,10 @@ from dicekit.core.state import State, StateT, require_state
 from dicekit.support.caching import without_caches
 from dicekit.support.errors import InvalidInput
 
-__all__ = ["Advice", "DuelSolution", "PerTurnSolution", "Solution", "ranked"]
+__all__ = ["TIE", "Advice", "DuelSolution", "PerTurnSolution", "Solution", "ranked", "value_for"]
+
+TIE = 1e-9
+"""Values that differ by no more than this are equal, and such moves keep their order."""
 
 
 @attrs.frozen
@@ -23,18 +26,52 @@ class Advice:
     expected: float
 
 
-class _Solved(abc.ABC, Generic[StateT]):
-    """What all solutions share. They can be pickled, which leaves their cached properties out."""
+class Solution(abc.ABC, Generic[StateT]):
+    """Best play under one set of rules, as every solver returns it. It can be pickled."""
 
     def __init__(self, rules: RuleSet[StateT]) -> None:
         self._rules = rules
+
+    @property
+    def rules(self) -> RuleSet[StateT]:
+        """The rules that were solved."""
+        return self._rules
+
+    @property
+    def units(self) -> Literal["points", "chance"]:
+        """What `expected` counts, here and in advice: points, or a chance from 0 to 1."""
+        return "points"
+
+    @property
+    @abc.abstractmethod
+    def expected(self) -> float:
+        """The value of the start. From `solve` it is the mean final total.
+
+        In Farkle it is the points a turn in the long run, once broken in.
+        """
+
+    def advise(self, state: StateT) -> list[Advice]:
+        """Rank the legal moves, best first. Holds that come to the same appear once.
+
+        From `solve`, `expected` is the mover's mean final total. In Farkle it is the turn's mean
+        points, allowing for the run of farkles. A game that is over has no advice.
+        """
+        self._require_position(state)
+        return [] if state.over else self._advise(state)
+
+    @abc.abstractmethod
+    def _advise(self, state: StateT) -> list[Advice]: ...
+
+    @abc.abstractmethod
+    def _value_for(self, state: StateT, seat: int) -> float:
+        """Return what any seat can expect from a position, which may be a finished game."""
 
     @abc.abstractmethod
     def _plays_alike(self, rules: Any) -> bool:
         """Say whether rules equal to those solved also play so: their class may have changed."""
 
     def _require_position(self, state: State) -> None:
-        require_state(state, "advise")
+        require_state(state, "a solution")
         if state.rules != self._rules:
             raise InvalidInput(
                 f"this solution is for {self._rules!r}, but the position is from "
@@ -51,33 +88,12 @@ class _Solved(abc.ABC, Generic[StateT]):
     def __getstate__(self) -> dict[str, Any]:
         return without_caches(self)
 
-
-class Solution(_Solved[StateT]):
-    """Best play under one set of rules, as `solve` returns it."""
-
-    @property
-    @abc.abstractmethod
-    def expected(self) -> float:
-        """The mean final total; in Farkle the points a turn in the long run, once broken in."""
-
-    def advise(self, state: StateT) -> list[Advice]:
-        """Rank the legal moves, best first. Holds of the same faces appear once.
-
-        `expected` is the mover's mean final total. In Farkle it is the turn's mean points,
-        allowing for the run of farkles. A game that is over has no advice.
-        """
-        self._require_position(state)
-        return [] if state.over else self._advise(state)
-
-    @abc.abstractmethod
-    def _advise(self, state: StateT) -> list[Advice]: ...
-
     def __repr__(self) -> str:
         return f"<Solution of {self._rules!r}, expected {self.expected:.6f}>"
 
 
 class PerTurnSolution(Solution[StateT]):
-    """A solution whose values are the points of the turn in progress, not a final total."""
+    """A solution whose values are those of the turn in progress, not of the whole game."""
 
     @abc.abstractmethod
     def value_of_lost_turn(self, state: StateT) -> float:
@@ -87,33 +103,52 @@ class PerTurnSolution(Solution[StateT]):
     def is_endgame(self, before: StateT, after: StateT) -> bool:
         """Say whether a move was about winning, so that points are no measure of it."""
 
+    def _value_for(self, state: StateT, seat: int) -> float:
+        return self._advise(state)[0].expected if seat == state.seat and not state.over else 0.0
 
-class DuelSolution(_Solved[StateT]):
-    """Best play for two who want to win, as `solve_duel` returns it."""
+
+class DuelSolution(Solution[StateT]):
+    """Best play for two who want to win, as `solve_duel` returns it.
+
+    `expected` is a chance to win: the first player's, and in advice the mover's.
+    """
 
     @property
-    @abc.abstractmethod
+    def units(self) -> Literal["chance"]:
+        """What `expected` counts."""
+        return "chance"
+
+    @property
     def first_player_wins(self) -> float:
         """The chance of the player who begins, when both play best."""
+        return self.expected
 
-    def advise(self, state: StateT) -> list[Advice]:
-        """Rank the legal moves, best first. `expected` is the mover's chance to win."""
-        self._require_position(state)
+    def _require_position(self, state: State) -> None:
+        super()._require_position(state)
         if len(state.players) != 2:
             raise InvalidInput(
                 f"a duel has two players, and this game has {len(state.players)}. Use solve.",
                 "bad_players",
             )
-        return [] if state.over else self._advise(state)
-
-    @abc.abstractmethod
-    def _advise(self, state: StateT) -> list[Advice]: ...
 
     def __repr__(self) -> str:
         return f"<DuelSolution of {self._rules!r}, first player wins {self.first_player_wins:.6f}>"
 
 
-def ranked(values: Iterable[tuple[Move, float]], base: float = 0.0) -> list[Advice]:
-    """Sort moves by value, equals in the order given, and add `base` to each."""
-    order = sorted(values, key=lambda pair: -pair[1])
+def value_for(solution: Solution[StateT], state: StateT, seat: int) -> float:
+    """Return what any seat can expect from a position, in the solution's units."""
+    solution._require_position(state)
+    return solution._value_for(state, seat)
+
+
+def ranked(
+    values: Iterable[tuple[Move, float]], base: float = 0.0, tie: float = 0.0
+) -> list[Advice]:
+    """Sort moves by value, and add `base` to each.
+
+    Equals keep the order given, and so do those within `tie` of the best.
+    """
+    given = list(values)
+    good_enough = max(value for _, value in given) - tie
+    order = sorted(given, key=lambda pair: -min(pair[1], good_enough))
     return [Advice(move, float(base + value)) for move, value in order]

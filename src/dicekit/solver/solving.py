@@ -1,63 +1,59 @@
-"""Choosing the solver for a rule set."""
+"""Choosing the solver: a family's quick one where that is exact, and otherwise the general one."""
 
-from typing import Any
-
-from dicekit.core.ruleset import RuleSet
+from dicekit.core.ruleset import RuleSet, require_seats
 from dicekit.core.state import StateT
 from dicekit.family import family_of
+from dicekit.solver.general import GeneralDuel, GeneralSolution
 from dicekit.solver.solution import DuelSolution, Solution
-from dicekit.support.errors import InvalidInput
+from dicekit.support.inputs import read_count
+from dicekit.support.limits import MAX_POSITIONS
+from dicekit.support.players import read_players
 
-__all__ = ["require_solvable", "solve", "solve_duel"]
+__all__ = ["solve", "solve_duel"]
 
 
 def solve(
-    rules: RuleSet[StateT], cache: bool = True, progress: bool | None = None
+    rules: RuleSet[StateT],
+    cache: bool = True,
+    progress: bool | None = None,
+    *,
+    max_positions: int = MAX_POSITIONS,
 ) -> Solution[StateT]:
-    """Work out best play for a scorecard game or a Farkle table.
+    """Work out the play that makes the most points, under any rules.
 
-    Rules that are too large, or cannot be modelled exactly, are refused with `InvalidInput`.
+    Scorecard games and Farkle that override no method of play have quick solvers. All others get
+    the general one, which works from the position asked, when it is asked. What is too large, or
+    might never end, is refused with `InvalidInput`.
 
     Args:
         rules: The game.
-        cache: Keep the table in the user's cache folder, or in `DICEKIT_CACHE`, and reuse it.
+        cache: Keep a quick solver's table in the user's cache folder, or in `DICEKIT_CACHE`.
         progress: Show a progress bar; by default only on a terminal.
+        max_positions: The most new positions that the general solver explores for one question.
 
     >>> from dicekit import Farkle
     >>> round(solve(Farkle.preset("basic")).expected, 2)
     446.57
     """
-    solution = family_of(rules).solve(cache, progress)
-    if solution is None:
-        raise _no_solver(rules)
-    return solution
+    limit = read_count(max_positions, "max_positions")
+    return family_of(rules).solve(cache, progress) or GeneralSolution(rules, limit, progress)
 
 
 def solve_duel(
-    rules: RuleSet[StateT], cache: bool = True, progress: bool | None = None
+    rules: RuleSet[StateT],
+    cache: bool = True,
+    progress: bool | None = None,
+    *,
+    max_positions: int = MAX_POSITIONS,
 ) -> DuelSolution[StateT]:
-    """Work out how two players best play to win, not for points. A tie counts a half.
+    """Work out how two players best play to win, under any rules. A tie counts a half.
 
-    The rules must be a Farkle with `triple_farkle=0`. `cache` and `progress` are as for `solve`.
+    Farkle must have `triple_farkle=0`. The other arguments are as for `solve`.
 
     >>> from dicekit import Farkle
     >>> round(solve_duel(Farkle.preset("basic", target=2000)).first_player_wins, 2)
     0.58
     """
-    solution = family_of(rules).solve_duel(cache, progress)
-    if solution is None:
-        raise InvalidInput(f"solve_duel needs a Farkle, and {rules.title} is none.", "unsupported")
-    return solution
-
-
-def require_solvable(rules: RuleSet[Any]) -> None:
-    """Refuse what `solve` would, as far as that shows without solving anything."""
-    if not family_of(rules).can_solve():
-        raise _no_solver(rules)
-
-
-def _no_solver(rules: RuleSet[Any]) -> InvalidInput:
-    return InvalidInput(
-        f"solve knows games made from ScorecardRules or Farkle, and {rules.title} is neither.",
-        "unsupported",
-    )
+    family, limit = family_of(rules), read_count(max_positions, "max_positions")
+    require_seats(rules, read_players(2))
+    return family.solve_duel(cache, progress) or GeneralDuel(rules, limit, progress)

@@ -7,6 +7,7 @@ __all__ = [
     "MAX_NAME",
     "MAX_OPTION",
     "MAX_PLAYERS",
+    "MAX_POSITIONS",
     "MAX_SAVE_BYTES",
     "MAX_SCORECARD_DICE",
     "MAX_SIDES",
@@ -23,3 +24,4 @@ MAX_SAVE_BYTES = 16_000_000
 MAX_TEXT = 1000  # characters in a seed, a typed move or typed dice
 MAX_LISTED_ROLLS = 200_000  # different rolls that are gone through one by one
 MAX_MOVES = 10_000  # by default, before a game that programs play is taken never to end
+MAX_POSITIONS = 1_500_000  # by default, that the general solver explores for one question

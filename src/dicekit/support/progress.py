@@ -19,9 +19,10 @@ _SHARE = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
 
 
 @contextlib.contextmanager
-def progress_bar(wanted: bool | None, title: str) -> Iterator[Advance]:
+def progress_bar(wanted: bool | None, title: str, counting: str = "") -> Iterator[Advance]:
     """Yield a function that takes the share of the work just done.
 
+    Work of unknown size names what it is `counting`, and the function then takes a count.
     With `wanted` None, the bar shows where it would be welcome, once the work has lasted a moment.
     """
     if not (_is_welcome() if wanted is None else wanted):
@@ -29,9 +30,14 @@ def progress_bar(wanted: bool | None, title: str) -> Iterator[Advance]:
         return
     with requires_extra("a progress bar", "tqdm"):
         from tqdm import tqdm
-    with tqdm(
-        desc=title, total=1.0, bar_format=_SHARE, leave=False, delay=0 if wanted else _QUIET_SECONDS
-    ) as bar:
+    delay = 0 if wanted else _QUIET_SECONDS
+    if counting:
+        with tqdm(
+            desc=title, unit=f" {counting}", unit_scale=True, leave=False, delay=delay
+        ) as bar:
+            yield bar.update
+        return
+    with tqdm(desc=title, total=1.0, bar_format=_SHARE, leave=False, delay=delay) as bar:
         yield lambda share: bar.update(min(share, 1.0 - bar.n))
 
 

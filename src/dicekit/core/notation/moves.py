@@ -6,6 +6,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
+import attrs
+
 from dicekit.core.dice import Dice, Faces
 from dicekit.core.hold import Hold, leftmost
 from dicekit.core.moves import Bank, Move, Roll, Score, Strike
@@ -15,7 +17,7 @@ from dicekit.support.errors import IllegalMove, InvalidInput
 from dicekit.support.inputs import typed_text
 from dicekit.support.wording import join_words, quoted
 
-__all__ = ["MoveReader", "by_faces", "not_now", "require_own_text"]
+__all__ = ["MoveReader", "by_faces", "not_now", "require_own_text", "without_brackets"]
 
 _BY_BOX = {"score": Score, "strike": Strike}
 _BY_PLACE = {"roll": Roll, "bank": Bank}
@@ -148,7 +150,26 @@ def _own_move(text: str, plain: str, own: Sequence[Move]) -> Move | None:
         for own_text, move in texts:
             if own_text == wanted:
                 return move
-    return None
+    alike = [move for own_text, move in texts if _words(own_text) == _words(plain.rstrip(" .!"))]
+    if len(alike) > 1:
+        meanings = join_words(repr(str(move)) for move in alike)
+        raise InvalidInput(f"{quoted(text)} can mean {meanings}. Type one of those.", "ambiguous")
+    return alike[0] if alike else None
+
+
+def without_brackets(move: Move, legal: Sequence[Move]) -> str | None:
+    """Return `shut 3 5` for `shut (3, 5)`, if that reads back as this move and no other."""
+    if type(move) in _STANDARD or type(move).__str__ is not Move.__str__:
+        return None
+    if not any(isinstance(value, tuple) for value in attrs.astuple(move, recurse=False)):
+        return None
+    words = _words(str(move).casefold())
+    alike = [other for other in legal if _words(str(other).casefold()) == words]
+    return " ".join(_words(str(move))) if alike in ([], [move]) else None
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\s()\[\],'\"]+", text)
 
 
 def not_now(text: str, legal: Iterable[Move], dice: Dice | None) -> IllegalMove:
@@ -182,7 +203,7 @@ def _examples(legal: Iterable[Move], dice: Dice | None) -> str:
     """Quote one legal move of each kind, as a player would type it."""
     kinds: dict[str, str] = {}
     for move in legal:
-        text = by_faces(move, dice)
+        text = without_brackets(move, ()) or by_faces(move, dice)
         kinds.setdefault(text.partition(" ")[0], repr(text))
     return join_words(kinds.values())
 

@@ -9,7 +9,7 @@ roles, which ties each pair to its mirror image: the two are solved together, by
 import functools
 import math
 from collections.abc import Callable
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -20,24 +20,18 @@ from dicekit.farkle.rules import Farkle, least_bank_for
 from dicekit.farkle.solver.points import CUT_OFF_CHANCE
 from dicekit.farkle.solver.turn import TurnModel, fingerprint
 from dicekit.farkle.state import FarkleState
+from dicekit.search.transitions import ending_of
 from dicekit.solver.arrays import Floats, Ints, require_within_limits
 from dicekit.solver.cache import cached_table
-from dicekit.solver.sharing import shared
 from dicekit.solver.solution import Advice, DuelSolution, ranked
-from dicekit.solver.solving import solve_duel
 from dicekit.support.caching import cached_property
 from dicekit.support.errors import InvalidInput
 from dicekit.support.progress import progress_bar
 
-__all__ = ["FarkleDuel", "shared_duel"]
+__all__ = ["FarkleDuel"]
 
 _ERROR = 1e-8  # allowed in one turn's chance, for the cut-off and for the iteration
 _MAX_ROUNDS = 100
-
-
-def shared_duel(rules: Farkle) -> "FarkleDuel":
-    """Return the duel that the bots of this process share."""
-    return cast(FarkleDuel, shared(solve_duel, rules))
 
 
 class FarkleDuel(DuelSolution[FarkleState]):
@@ -66,9 +60,15 @@ class FarkleDuel(DuelSolution[FarkleState]):
         return functools.lru_cache(maxsize=512)(self._sweep_turn)
 
     @property
-    def first_player_wins(self) -> float:
+    def expected(self) -> float:
         """The chance of the player who begins, when both play best."""
         return float(self._wins[0, 0])
+
+    def _value_for(self, state: FarkleState, seat: int) -> float:
+        if state.over:
+            return ending_of(state).share(seat)
+        chance = self._advise(state)[0].expected
+        return chance if seat == state.seat else 1 - chance
 
     def _advise(self, state: FarkleState) -> list[Advice]:
         return self.advise_against(state, state.cards[1 - state.seat].total)
@@ -180,7 +180,7 @@ class FarkleDuel(DuelSolution[FarkleState]):
             mine, theirs = (min(max(t // unit, 0), target - 1) for t in (state.card.total, rival))
             stakes = _Stakes(least, mine, theirs)
             decided = max(target - mine, least)
-        moves = choices(rules, state)
+        moves = choices(state)
         gained = np.array([points // unit for _, points, _ in moves])
         far = self._turn.span(CUT_OFF_CHANCE)
         # The usual turn is swept once, from its start. One that runs on is swept from where it is.

@@ -118,7 +118,7 @@ class PointsSolution(PerTurnSolution[FarkleState]):
     def _advise(self, state: FarkleState) -> list[Advice]:
         column = self._run(state) + PENALTY_RUN * (not state.broken_in[state.seat])
         values: list[tuple[Move, float]] = []
-        for move, points, dice in choices(self._rules, state):
+        for move, points, dice in choices(state):
             if isinstance(move, Bank):
                 values.append((move, float(points)))
                 continue

@@ -30,7 +30,10 @@ def _require_small_enough(scoring: ScoringTable, bonus_states: int = 1, outcomes
     """Refuse a game whose table, with so many bonus states, would be too large or slow."""
     positions = bonus_states << len(scoring.names)
     size = 10 * positions + 40 * 2 ** len(scoring.names) + (200 + 16 * outcomes) * bonus_states
-    way_out = "Each box doubles the work, and each bonus multiplies it by its at_least."
+    way_out = (
+        "Each box doubles the work, and each bonus multiplies it by its at_least. "
+        "bots.search plays a game of any size."
+    )
     require_within_limits(scoring.title, size, positions * scoring.roll_count, way_out)
     require_within_limits(scoring.title, size, positions * turn_work(scoring), way_out)
 

@@ -15,7 +15,7 @@ import numpy as np
 
 from dicekit.core.hold import leftmost
 from dicekit.core.moves import Move, Roll, Score, Strike
-from dicekit.core.scorecard import summary_of
+from dicekit.core.scorecard import Scorecard, summary_of
 from dicekit.scorecard.parts import is_earned
 from dicekit.scorecard.rules import ScorecardRules, roll_scores, scoring_table
 from dicekit.scorecard.scoring import ScoringTable
@@ -28,6 +28,8 @@ from dicekit.support.caching import cached_property
 from dicekit.support.progress import progress_bar
 
 __all__ = ["ScorecardSolution"]
+
+_UNUSABLE = -1e12  # finite, so that means of it are still numbers
 
 
 class ScorecardSolution(Solution[ScorecardState]):
@@ -54,7 +56,7 @@ class ScorecardSolution(Solution[ScorecardState]):
         return scoring_table(self._rules)
 
     @cached_property
-    def _turn(self) -> Callable[[int, int], tuple[Floats, list[Floats]]]:
+    def _turn(self) -> Callable[[int, int, int], tuple[Floats, list[Floats]]]:
         return functools.lru_cache(maxsize=256)(self._work_out_turn)
 
     @property
@@ -86,32 +88,45 @@ class ScorecardSolution(Solution[ScorecardState]):
                 table[filled, bonus_state] = np.concatenate(values)[twin]
         return table
 
-    def _work_out_turn(self, filled: int, bonus_state: int) -> tuple[Floats, list[Floats]]:
+    def _work_out_turn(
+        self, filled: int, bonus_state: int, usable: int
+    ) -> tuple[Floats, list[Floats]]:
         """Return the value of each outcome, and of each hold by the rolls left less one."""
         outcomes, card_bits = next(
             self.model.blocks(self.table, *np.array([[filled], [bonus_state]]))
         )
+        outcomes[usable >> self.model.outcome_box & 1 == 0] = _UNUSABLE
         holds = self.model.hold_values(outcomes, card_bits)
         return outcomes[:, 0], [np.concatenate(means)[:, 0] for means in holds]
 
-    def _advise(self, state: ScorecardState) -> list[Advice]:
-        model, card, scoring = self.model, state.card, self._scoring
-        summary = summary_of(card)
-        bonus_state = model.bonus_states.of(summary)
+    def _locate(self, card: Scorecard) -> tuple[int, int, int]:
+        """Return a card's filled boxes, its bonus state, and the points that `table` leaves out."""
+        summary, scoring = summary_of(card), self._scoring
+        bonuses = zip(scoring.bonuses, scoring.bonus_boxes, summary.progress, strict=True)
         # The values count the bonuses of the finished card, so those earned so far come off.
-        base = card.total - sum(
+        earned = sum(
             bonus.points
-            for bonus, boxes, had in zip(
-                scoring.bonuses, scoring.bonus_boxes, summary.progress, strict=True
-            )
+            for bonus, boxes, had in bonuses
             if is_earned(bonus, had, all_filled=not boxes & ~summary.filled)
         )
+        return summary.filled, self.model.bonus_states.of(summary), card.total - earned
+
+    def _value_for(self, state: ScorecardState, seat: int) -> float:
+        if seat == state.seat and state.dice is not None:
+            return self._advise(state)[0].expected
+        filled, bonus_state, base = self._locate(state.cards[seat])
+        return float(base + self.table[filled * self.model.bonus_states.count + bonus_state])
+
+    def _advise(self, state: ScorecardState) -> list[Advice]:
+        return self.advise_within(state, self._scoring.every_box)
+
+    def advise_within(self, state: ScorecardState, usable: int) -> list[Advice]:
+        """Advise a player who can fill only the boxes of a bitmask in this turn."""
         if state.dice is None:
-            return ranked(
-                [(Roll(), self.table[summary.filled * model.bonus_states.count + bonus_state])],
-                base,
-            )
-        outcomes, holds = self._turn(summary.filled, bonus_state)
+            return [Advice(Roll(), self._value_for(state, state.seat))]
+        model, scoring, summary = self.model, self._scoring, summary_of(state.card)
+        filled, bonus_state, base = self._locate(state.card)
+        outcomes, holds = self._turn(filled, bonus_state, usable)
         scores = roll_scores(state)
         extra = sum(bonus.points for bonus in scores.extras)
         boxes = scoring.allowed(summary, scores)

@@ -1,0 +1,3 @@
+"""Looking ahead through the real rules, for any game, in pure Python."""
+
+__all__: list[str] = []

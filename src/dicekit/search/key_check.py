@@ -1,0 +1,191 @@
+"""Checking `search_key` and `order_matters`, by comparing the positions that they merge.
+
+Positions that share a key are *twins*. Comparing all of them would undo the gain of merging them,
+so this compares a sample: docs/how-to/solve.md says how far that goes.
+"""
+
+import random
+from collections.abc import Hashable
+from typing import Any, NoReturn
+
+import attrs
+
+from dicekit.core.dice import Dice
+from dicekit.core.moves import Move
+from dicekit.core.referee import referee_for
+from dicekit.core.ruleset import RuleSet
+from dicekit.core.scorecard import Scorecard
+from dicekit.core.state import State
+from dicekit.family import family_of
+from dicekit.search.graph import Graph, chance_signature, node_signature
+from dicekit.search.transitions import Transitions
+from dicekit.support.errors import InvalidInput
+from dicekit.support.progress import Advance
+from dicekit.support.wording import quoted
+
+__all__ = ["GraphCheck", "compare_order", "compare_twins", "merges_positions"]
+
+# The least work for random games, in moves applied. Nobody has vouched for an inherited key.
+_PLAYOUT_WORK, _INHERITED_PLAYOUT_WORK = 2_000, 100_000
+_PLAYOUTS_PER_NODE = 4
+
+
+def merges_positions(rules: RuleSet[Any]) -> bool:
+    """Say whether the rules make any claim that needs checking."""
+    return type(rules).search_key is not RuleSet.search_key or not rules.order_matters
+
+
+def compare_twins(transitions: Transitions, one: State, other: State) -> None:
+    """Refuse two positions with one key, if their seats, totals or moves differ."""
+    futures = [_future(transitions, state) for state in (one, other)]
+    unmatched = [
+        move for a, b in (futures, futures[::-1]) for key, move in a.items() if key not in b
+    ]
+    if one.seat != other.seat:
+        fault = "another seat is to move"
+    elif [card.total for card in one.cards] != [card.total for card in other.cards]:
+        fault = "their totals differ"
+    elif unmatched:
+        fault = f"{quoted(unmatched[0])} in one has no match in the other"
+    else:
+        return
+    raise _wrong_key(transitions.rules, one, other, fault)
+
+
+def _compare_orders(transitions: Transitions, state: State, rng: random.Random) -> None:
+    """Refuse rules that claim that order does not matter, if a move here shows that it does."""
+    for branch in transitions.branches(state):
+        for thrown, _ in branch.throw.outcomes if branch.throw.count > 1 else ():
+            compare_order(
+                transitions, state, branch.move, thrown, branch.throw.shuffled(thrown, rng)
+            )
+
+
+def compare_order(transitions: Transitions, state: State, move: Move, *throws: Dice) -> list[State]:
+    """Return the positions after one throw in two orders, which must have one key."""
+    rules = transitions.rules
+    one, other = afters = [referee_for(rules).apply(state, move, thrown)[0] for thrown in throws]
+    if transitions.key(one) != transitions.key(other):
+        raise InvalidInput(
+            f"{type(rules).__name__} has order_matters = False, but {quoted(str(move))} with "
+            f"{throws[0]} and with {throws[1]} leads to different keys: {_contrast(one, other)}. "
+            "Set order_matters = True, or sort the dice in search_key.",
+            "bad_rules",
+        )
+    return afters
+
+
+class GraphCheck:
+    """Compares positions with the nodes of a graph that they are merged into."""
+
+    def __init__(self, graph: Graph) -> None:
+        self._graph, self._transitions = graph, graph.transitions
+        self._rules = graph.transitions.rules
+        self._rng = random.Random(0)
+        self._shuffle = None if self._rules.order_matters else self._rng
+        self._afterstates: dict[Hashable, int] = {}
+
+    def new_nodes(self, root: State, first: int, work: int, advance: Advance) -> None:
+        """Check one twin of each node from `first` on, and then random games from `root`."""
+        graph, twins = self._graph, self._graph.twins
+        # What follows a twin becomes a twin in turn, so that another past is followed to the end.
+        for node in [*sorted(n for n in twins if n < first), *range(first, len(graph.states))]:
+            state = twins.pop(node, graph.states[node] if self._shuffle else None)
+            if state is not None and not state.over:
+                self.position(state, node)
+            advance(1)
+        inherited = family_of(self._rules).owns_search_key()
+        least = _INHERITED_PLAYOUT_WORK if inherited else _PLAYOUT_WORK
+        end = self._transitions.applied + max(least, work // 10)
+        for _ in range(_PLAYOUTS_PER_NODE * (len(graph.states) - first)):
+            if self._transitions.applied < end:
+                self._play_out(root, end)
+
+    def position(self, state: State, node: int) -> None:
+        """Refuse a position that differs from the first one of its node."""
+        signatures = []
+        for branch in self._transitions.branches(state, self._graph.is_best):
+            signature = self._afterstates.get(branch.afterstate)
+            if signature is None:
+                chances = self._transitions.chances(state, branch, self._twin, self._shuffle)
+                signature = chance_signature(chances)
+                if branch.afterstate is not None:
+                    self._afterstates[branch.afterstate] = signature
+            signatures.append(signature)
+        if node_signature(state, signatures) != self._graph.signatures[node]:
+            self._explain(self._graph.states[node], state)
+
+    def _twin(self, state: State) -> int:
+        node = self._graph.index.get(self._transitions.key(state), -1)
+        if node >= 0:
+            self._graph.twins[node] = state
+        return node
+
+    def _play_out(self, state: State, end: int) -> None:
+        transitions, referee = self._transitions, referee_for(self._rules)
+        while not state.over and transitions.applied < end:
+            branch = self._rng.choice(transitions.branches(state, self._graph.is_best))
+            thrown = branch.throw.sample(self._rng)
+            before, state = state, referee.apply(state, branch.move, thrown)[0]
+            transitions.applied += 1
+            node = self._graph.index.get(transitions.key(state))
+            if node is None:
+                compare_order(transitions, before, branch.move, branch.throw.sorted(thrown), thrown)
+                self._explain(
+                    self._graph.states[self._graph.index[transitions.key(before)]], before
+                )
+            elif not state.over:
+                self.position(state, node)
+
+    def _explain(self, first: State, twin: State) -> NoReturn:
+        compare_twins(self._transitions, first, twin)
+        for _ in range(20 if self._shuffle else 0):
+            _compare_orders(self._transitions, twin, self._rng)
+        raise _wrong_key(
+            self._rules, first, twin, "their moves do not always lead to the same keys"
+        )
+
+
+def _future(transitions: Transitions, state: State) -> dict[Hashable, str]:
+    """Return the text of a move for each spread of keys that a move here leads to."""
+    return {
+        frozenset(transitions.chances(state, branch, transitions.key).items()): str(branch.move)
+        for branch in transitions.branches(state)
+    }
+
+
+def _wrong_key(rules: RuleSet[Any], one: State, other: State, fault: str) -> InvalidInput:
+    way_out = "Put what the rules read into the key."
+    if family_of(rules).owns_search_key():
+        way_out = "It is inherited: override it, and add what your rule reads to super()'s key."
+    if not rules.order_matters:
+        way_out += " If a rule reads the order of the dice, set order_matters = True."
+    return InvalidInput(
+        f"{type(rules).__name__}.search_key is the same for two positions, but {fault}. They are "
+        f"{_contrast(one, other)}. {way_out}",
+        "bad_rules",
+    )
+
+
+def _contrast(one: State, other: State) -> str:
+    """Name two positions by the fields in which they differ."""
+    names = [
+        f.name for f in attrs.fields(type(one)) if getattr(one, f.name) != getattr(other, f.name)
+    ]
+    if not names:
+        return "equal, so the rules are not the same every time"
+    first, second = (
+        ", ".join(f"{name}={_brief(getattr(state, name))}" for name in names)
+        for state in (one, other)
+    )
+    return f"one with {first}, and one with {second}"
+
+
+def _brief(value: object) -> str:
+    if isinstance(value, tuple) and value and all(isinstance(each, Scorecard) for each in value):
+        lines = (
+            [f"{e.label} {e.points}" + f" ({e.dice})" * bool(e.dice) for e in c.entries]
+            for c in value
+        )
+        return " | ".join(f"[{', '.join(own[-15:])}]" for own in lines)
+    return quoted(value)

@@ -1,0 +1,198 @@
+"""The general exact solver: expectimax over the graph of positions, for any rules.
+
+From the position asked, `search/graph.py` explores all that can follow through the real rules, and
+merges positions by `search_key`. `search/key_check.py` checks the merging, and
+`value_iteration.py` works out the values. All of it is kept for the next question, in memory only:
+nothing on disk could tell that the rules' code has been edited.
+"""
+
+import contextlib
+import gc
+import os
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from dicekit.core.moves import Move, with_leftmost_hold
+from dicekit.core.ruleset import RuleSet
+from dicekit.core.state import State, StateT
+from dicekit.family import family_of
+from dicekit.search.graph import Graph
+from dicekit.search.key_check import GraphCheck, merges_positions
+from dicekit.search.size_limit import MAX_GRAPH_BYTES, SizeLimit
+from dicekit.search.transitions import Ending, IsBest, ending_of
+from dicekit.solver.solution import TIE, Advice, DuelSolution, Solution, ranked
+from dicekit.solver.value_iteration import Edges, endless_node, solve_by_seat, solve_opposed
+from dicekit.support.caching import ProcessLock, cached_property
+from dicekit.support.errors import InvalidInput
+from dicekit.support.players import read_players
+from dicekit.support.progress import progress_bar
+
+__all__ = ["GeneralDuel", "GeneralSolution"]
+
+
+class _Goal(NamedTuple):
+    """What the players play for."""
+
+    payoff: Callable[[Ending, int], float]  # of an ending, for a seat
+    is_best: IsBest | None = None
+    opposed: bool = False  # two players, whose payoffs add up to 1
+
+
+def _duel_payoff(ending: Ending, seat: int) -> float:
+    return ending.share(seat) if ending.winners else 0.5
+
+
+class _Solver:
+    """All that is known about the games of one number of players."""
+
+    def __init__(self, rules: RuleSet[Any], goal: _Goal, players: int) -> None:
+        self._rules, self._goal, self._players = rules, goal, players
+        self._forget()
+
+    def _forget(self) -> None:
+        self.graph, self._bytes = Graph(self._rules, self._goal.is_best), 0
+        self.values = np.zeros((self._players, 0))  # by (seat, node)
+
+    def learn(
+        self, state: State, max_positions: int, progress: bool | None
+    ) -> tuple[int, list[tuple[Move, dict[int, float]]]]:
+        """Solve all that can follow a position. Return its node, and where its moves lead."""
+        if (
+            self._bytes > MAX_GRAPH_BYTES * 0.8
+            and self.graph.transitions.key(state) not in self.graph.index
+        ):
+            self._forget()
+        graph, first = self.graph, len(self.graph.states)
+        roll_back = graph.checkpoint()
+        try:
+            node, options = graph.node(state), graph.options(state)
+            if len(graph.states) > first:
+                with _without_cycle_collection():
+                    self._solve_new_nodes(state, node, first, max_positions, progress)
+            elif merges_positions(self._rules):
+                GraphCheck(graph).position(state, node)
+        except BaseException:  # Ctrl-C too: half a graph would give wrong answers later
+            roll_back()
+            self.values = self.values[:, :first]
+            raise
+        graph.twins.clear()
+        return node, options
+
+    def _solve_new_nodes(
+        self, root: State, node: int, first: int, max_positions: int, progress: bool | None
+    ) -> None:
+        graph, title = self.graph, self._rules.title
+        with progress_bar(progress, f"Exploring {title}", "positions") as advance:
+            limit = SizeLimit(graph, max_positions, MAX_GRAPH_BYTES - self._bytes, advance)
+            graph.expand(limit)
+        new = graph.states[first:]
+        if merges_positions(self._rules):
+            with progress_bar(progress, f"Checking the keys of {title}") as advance:
+                check = GraphCheck(graph)
+                check.position(root, node)
+                check.new_nodes(root, first, limit.applied, lambda done: advance(done / len(new)))
+        graph.twins.clear()
+        edges = Edges.of(graph, first)
+        if (endless := endless_node(edges, len(graph.states))) is not None:
+            raise InvalidInput(
+                f"{title} might never end: some way of playing goes on for ever from "
+                f"{graph.states[endless]!r}. Let the rules end it, or let bots.search play it.",
+                "never_ends",
+            )
+        values = np.hstack([self.values, np.zeros((self._players, len(new)))])
+        for number, state in enumerate(new, first):
+            if state.over:
+                values[:, number] = [
+                    self._goal.payoff(ending_of(state), s) for s in range(len(values))
+                ]
+        seats = np.array([0] * first + [state.seat for state in new])
+        with progress_bar(progress, f"Solving {title}") as advance:
+            if self._players > 1 and not self._goal.opposed:
+                solve_by_seat(edges, values, seats, lambda done: advance(done / len(new)))
+            elif len(edges.nodes):
+                solve_opposed(edges, values[0], 1.0 - 2 * seats, lambda n: advance(n / len(new)))
+        if self._goal.opposed:
+            values[1] = 1 - values[0]
+        self.values, self._bytes = values, self._bytes + limit.bytes
+
+
+@contextlib.contextmanager
+def _without_cycle_collection() -> Iterator[None]:
+    """Pause the collector, which would walk the growing graph again and again to no purpose."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+class GeneralSolution(Solution[StateT]):
+    """The most points, for each player. Nothing is solved until it is asked."""
+
+    _goal = _Goal(lambda ending, seat: ending.totals[seat])
+
+    def __init__(self, rules: RuleSet[StateT], max_positions: int, progress: bool | None) -> None:
+        super().__init__(rules)
+        self._max_positions, self._progress = max_positions, progress
+
+    @property
+    def expected(self) -> float:
+        """The first player's value at the start, with the fewest players that the rules allow."""
+        return self._value_for(self._start(), 0)
+
+    def _start(self) -> StateT:
+        return self._rules.start(read_players(self._rules.min_players))
+
+    @cached_property
+    def _solvers(self) -> dict[tuple[int, int], _Solver]:
+        return {}
+
+    @cached_property
+    def _lock(self) -> ProcessLock:
+        return ProcessLock()
+
+    @contextlib.contextmanager
+    def _solver(self, state: State) -> Iterator[_Solver]:
+        with self._lock():
+            key = len(state.players), os.getpid()  # a fork may have caught a graph half built
+            if key not in self._solvers:
+                self._solvers[key] = _Solver(self._rules, self._goal, len(state.players))
+            yield self._solvers[key]
+
+    def _plays_alike(self, rules: Any) -> bool:
+        return family_of(rules).tables() == family_of(self._rules).tables()
+
+    def _advise(self, state: StateT) -> list[Advice]:
+        with self._solver(state) as solver:
+            options = dict(solver.learn(state, self._max_positions, self._progress)[1])
+            values = solver.values[state.seat]
+        means = (
+            (move, float(np.dot(values[list(chances)], list(chances.values()))))
+            for move, chances in options.items()
+            if (twin := with_leftmost_hold(move, state.dice)) is move
+            or options.get(twin) != chances
+        )
+        return ranked(means, tie=TIE)
+
+    def _value_for(self, state: StateT, seat: int) -> float:
+        if state.over:
+            return self._goal.payoff(ending_of(state), seat)
+        with self._solver(state) as solver:
+            node = solver.learn(state, self._max_positions, self._progress)[0]
+            return float(solver.values[seat, node])
+
+    def __repr__(self) -> str:
+        return f"<Solution of {self._rules!r}, worked out on demand>"
+
+
+class GeneralDuel(GeneralSolution[StateT], DuelSolution[StateT]):
+    """The best chance to win, for two. A game that nobody wins counts as a tie."""
+
+    _goal = _Goal(_duel_payoff, lambda ending, seat: ending.winners == (seat,), opposed=True)
+
+    def _start(self) -> StateT:
+        return self._rules.start(read_players(2))
