@@ -47,3 +47,12 @@ def test_a_missing_extra_gives_its_command(missing, code):
     command = python("-c", f"import sys; sys.modules[{missing!r}] = None\n{guarded}").split(": ")[1]
     assert command.startswith("python -m pip install") and missing in command
     assert "dicekit" not in command
+
+
+def test_ci_takes_the_oldest_versions_from_what_is_declared():
+    floors = runpy.run_path(ROOT / ".ci" / "floors.py")["floors"]
+    extras = {"new": ["b>=2,<3", "a>=1"], "docs": ["c>=3"], "dev": ["d", "hypothesis>=4"]}
+    project = {"dependencies": ["a>=1"], "optional-dependencies": extras}
+    assert floors(project) == ["a==1", "b==2,<3", "hypothesis==4"]
+    with pytest.raises(SystemExit, match="needs a floor"):
+        floors({**project, "dependencies": ["a"]})

@@ -7,7 +7,6 @@ import sys
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import pytest
-from distributed import Client, LocalCluster
 
 from dicekit import Category, Farkle, FiveDice, Game, GDice, Score, bots
 from dicekit.scorecard.solver import solution as card_solution
@@ -80,6 +79,8 @@ def test_one_seed_gives_one_result_on_any_executor(rules, players, pool):
 
 @pytest.mark.slow
 def test_a_dask_cluster():
+    from distributed import Client, LocalCluster
+
     local = define(categories=Mini.categories, sides=8)  # which no worker could import
     cluster = LocalCluster(
         n_workers=2,
@@ -190,6 +191,8 @@ def test_a_progress_bar_on_a_terminal_only(terminal, monkeypatch):
 
 @pytest.mark.slow
 def test_two_equal_studies_on_one_cluster_keep_apart():
+    from distributed import Client, LocalCluster
+
     cluster = LocalCluster(n_workers=1, processes=False, dashboard_address=None, protocol="inproc")
     with cluster, Client(cluster) as client:
         studies = (game_rows(RULES, THREE, 40, 1, client.get_executor()) for _ in range(2))
