@@ -1,18 +1,30 @@
 """The application: which screen shows what."""
 
+import itertools
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from textual.app import App
 from textual.events import Resize
 
-from dicekit import DicekitError, Farkle, Game
+from dicekit import BadSave, DicekitError, Farkle, Game
 from table.card_screen import CardScreen
 from table.farkle_screen import FarkleScreen
 from table.match import Match
 from table.pad import Pad
 from table.pad_screen import PadScreen
 from table.start_screen import StartScreen
+
+
+def set_aside(path: Path, load: Callable[[Path], object]) -> None:
+    """Rename a file that `load` cannot read, so that saving does not destroy it."""
+    try:
+        if path.is_file():
+            load(path)
+    except BadSave:
+        names = (path.with_name(f"{path.name}.{number}.bak") for number in itertools.count(1))
+        path.rename(next(name for name in names if not name.exists()))
 
 
 class TableApp(App[None]):
@@ -39,6 +51,10 @@ class TableApp(App[None]):
             return
         try:
             activity = chosen.begin()
+            if isinstance(activity, Pad):
+                set_aside(self.pad_path, Pad.load)
+            else:
+                set_aside(self.game_path, Game.load)
         except (DicekitError, OSError) as error:
             self.start.complain(error)
         else:

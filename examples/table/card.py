@@ -30,7 +30,8 @@ def box_cell(card: Scorecard, box: str, style: str = "") -> Text:
 
 
 def box_rows(cards: Sequence[Scorecard]) -> list[Row]:
-    return [Row(Text(spoken(box)), [box_cell(card, box) for card in cards]) for box in cards[0]]
+    first = cards[0]
+    return [Row(Text(first.label(box)), [box_cell(card, box) for card in cards]) for box in first]
 
 
 class CardView(Static):

@@ -27,7 +27,7 @@ class CardScreen(PlayScreen):
     def compose(self) -> ComposeResult:
         rules = self.game.rules
         assert isinstance(rules, ScorecardRules)
-        yield Line(rules.title + ": daily challenge" * self.match.is_daily, id="title")
+        yield Line(rules.title + ": daily challenge" * self.game.is_daily, id="title")
         with Horizontal(id="body"):
             yield CardView(width=40)
             with Vertical(id="felt"):

@@ -11,7 +11,7 @@ from textual.widgets import Button, Checkbox, Input
 
 from dicekit import DicekitError, Entry, InvalidInput, RuleSet, Scorecard, ScorecardRules
 from table.dice import DiceRow, Die
-from table.pad import Edit
+from table.pad import Edit, extra_bonuses
 from table.widgets import Line, Push, number_in
 
 STEPS = (50, 100, 500, 1000, -50, -500)
@@ -34,6 +34,8 @@ class EditorScreen(ModalScreen[None]):
         self.before = "" if entry is None else str(entry.points)
         self.typed = Input(self.before, compact=True, placeholder="points", id="entry")
         self.first_roll = Checkbox("on the first roll", compact=True)
+        self.had_extra = bool(entry and entry.extras)
+        self.extra = Checkbox("with the extra bonus", self.had_extra, compact=True)
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog"):
@@ -58,6 +60,8 @@ class EditorScreen(ModalScreen[None]):
             yield Horizontal(*grades, classes="buttons")
         if category.first_roll:
             yield self.first_roll
+        if any(bonus.after != self.box for bonus in extra_bonuses(rules)):
+            yield self.extra
 
     def on_mount(self) -> None:
         for row in self.query(DiceRow):
@@ -69,7 +73,7 @@ class EditorScreen(ModalScreen[None]):
         self.typed.value = " ".join(str(face) for face in self.faces if face)
 
     def on_input_submitted(self) -> None:
-        if self.typed.value.strip() != self.before:
+        if self.typed.value.strip() != self.before or self.extra.value != self.had_extra:
             self.finish(self.typed.value)
         elif self.is_active:  # as it was, so the entry keeps its dice
             self.dismiss()
@@ -106,7 +110,10 @@ class EditorScreen(ModalScreen[None]):
                 raise InvalidInput("type the turn's points as a number, such as 350.")
             return card.add("turn", points)
         if text.isalpha():
-            return card.enter(self.box, grade=text)
+            return card.enter(self.box, grade=text, extra=self.extra.value)
         if points is not None and " " not in text and len(text) < len(self.faces):
-            return card.enter(self.box, points)
-        return card.score(self.box, text, self.first_roll.value)
+            return card.enter(self.box, points, extra=self.extra.value)
+        scored = card.score(self.box, text, self.first_roll.value)
+        if self.extra.value and not scored.entries[-1].extras:
+            raise InvalidInput("these dice earn no extra bonus here. Untick it, or change them.")
+        return scored

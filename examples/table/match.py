@@ -1,7 +1,6 @@
 """A game, who of its players are bots, and where it is saved."""
 
 import copy
-import json
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -19,10 +18,6 @@ class Match:
         self.game, self.path = game, path
         ladder = bots.ladder(game.rules)
         self.bots = {name: bot for name in game.players if (bot := bot_called(name, ladder))}
-
-    @property
-    def is_daily(self) -> bool:
-        return bool(json.loads(self.game.to_json())["daily"])
 
     @property
     def people(self) -> list[str]:

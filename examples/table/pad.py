@@ -1,14 +1,25 @@
 """A score pad: the cards of people who throw real dice, and where they are saved."""
 
 import json
+import os
+import secrets
 from collections.abc import Callable
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
-from dicekit import BadSave, Dice, Entry, Scorecard
+from dicekit import BadSave, Dice, Entry, ExtraBonus, RuleSet, Scorecard, ScorecardRules
 from table.games import GAMES
 
 Edit = Callable[[Scorecard], Scorecard]
+
+
+def extra_bonuses(rules: RuleSet[Any]) -> list[ExtraBonus]:
+    bonuses = rules.bonuses if isinstance(rules, ScorecardRules) else ()
+    return [bonus for bonus in bonuses if isinstance(bonus, ExtraBonus)]
+
+
+def saved_entry(label: str, points: int, dice: list[int] | None, *extras: str) -> Entry:
+    return Entry(label, points, Dice(dice) if dice else None, extras=extras)
 
 
 class Pad:
@@ -21,22 +32,37 @@ class Pad:
 
         In its place and not at the end, because a joker or a bonus may hang on the order.
         """
-        entries = self.cards[name].entries
+        entries = list(self.cards[name].entries)
+        if place < len(entries):
+            # The box that this entry's extra bonus needs may have been written again since.
+            old = entries[place]
+            needed = {each.after for each in extra_bonuses(self.rules) if each.name in old.extras}
+            last = max([place, *(n for n, each in enumerate(entries) if each.label in needed)])
+            entries.insert(last, entries.pop(place))
+            place = last
         edited = edit(Scorecard(self.rules, entries[:place]))
         self.cards[name] = Scorecard(self.rules, [*edited.entries, *entries[place + 1 :]])
 
     def save(self) -> None:
         cards = {
             name: [
-                [each.label, each.points, each.dice and list(each.dice)] for each in card.entries
+                [each.label, each.points, each.dice and list(each.dice), *each.extras]
+                for each in card.entries
             ]
             for name, card in self.cards.items()
         }
         saved = {"rules": self.rules.name, "options": self.rules.options, "cards": cards}
         self.path.parent.mkdir(parents=True, exist_ok=True)
-        scratch = self.path.with_suffix(".tmp")
-        scratch.write_text(json.dumps(saved))
-        scratch.replace(self.path)
+        if self.path.exists() and not (
+            os.access(self.path, os.W_OK) and self.path.stat().st_mode & 0o222
+        ):
+            raise PermissionError(f"{self.path} is read-only.")  # a rename would not mind
+        scratch = self.path.with_name(f".pad-{secrets.token_hex(8)}.tmp")
+        try:
+            scratch.write_text(json.dumps(saved))
+            scratch.replace(self.path)
+        finally:
+            scratch.unlink(missing_ok=True)
 
     @classmethod
     def load(cls, path: Path) -> Self:
@@ -45,7 +71,7 @@ class Pad:
             saved = json.loads(content)
             rules = GAMES[saved["rules"]](**saved["options"])
             cards = {
-                name: Scorecard(rules, [Entry(a, b, dice and Dice(dice)) for a, b, dice in entries])
+                name: Scorecard(rules, [saved_entry(*entry) for entry in entries])
                 for name, entries in saved["cards"].items()
             }
             return cls(cards, path)

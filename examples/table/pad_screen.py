@@ -10,7 +10,7 @@ from textual.screen import Screen
 from textual.widgets import Footer
 
 from dicekit import Scorecard
-from table.card import CardView, Row, box_rows, spoken
+from table.card import CardView, Row, box_rows
 from table.editor_screen import EditorScreen
 from table.pad import Edit, Pad
 from table.widgets import Line
@@ -88,7 +88,7 @@ class PadScreen(Screen[None]):
             place = labels.index(box) if box in labels else len(labels)
         else:
             box, place = None, min(self.row, len(labels))
-        heading = f"{name}: {spoken(box or f'turn {place + 1}')}"
+        heading = f"{name}: {card.label(box)}" if box else f"{name}: turn {place + 1}"
         entry = card.entries[place] if place < len(labels) else None
         if self.is_active:
             write = functools.partial(self.write, name, place)

@@ -1,8 +1,10 @@
 import pytest
 
-from dicekit import FiveDice, Scorecard
+from dicekit import Category, FiveDice, Scorecard
+from table.card import box_rows
 from table.pad import Pad
 from tests.examples.table.sitting import at_the_table
+from tests.helpers import define
 
 
 def totals(table):
@@ -86,3 +88,72 @@ async def test_a_damaged_pad(table, text):
     table.app.start.on_screen_resume()
     await table.click("#resume_pad")
     assert "is damaged" in table.text("#notice")
+
+
+@pytest.mark.slow
+@at_the_table
+async def test_the_extra_bonus_is_ticked_and_kept(table):
+    await table.click("#pad")
+    await open_editor(table, "five of a kind")
+    await table.press(*"50", "enter")
+    await open_editor(table, "chance")
+    await table.press(*"20")
+    await table.click("with the extra bonus")
+    await table.click("Save")
+    assert totals(table) == ["170"]
+    await open_editor(table, "chance")
+    await table.press(*"12345", "enter")
+    assert "no extra bonus" in table.text("#notice")
+    await table.click("Cancel")
+    await open_editor(table, "chance")
+    await table.press(*"25", "enter", "m")
+    await table.click("#resume_pad")
+    assert totals(table) == ["175"]
+    await open_editor(table, "chance")
+    await table.click("with the extra bonus")
+    await table.click("Save")
+    assert totals(table) == ["75"]
+
+
+@pytest.mark.parametrize(
+    "fives",
+    [lambda card: card.score("fives", "55555"), lambda card: card.enter("fives", 25, extra=True)],
+    ids=["dice", "points"],
+)
+def test_an_extra_bonus_outlasts_an_erased_box_and_a_save(tmp_path, fives):
+    card = fives(Scorecard(FiveDice()).enter("five of a kind", 50))
+    pad = Pad({"Ann": card}, tmp_path / "pad.json")
+    pad.rewrite("Ann", 0, lambda then: then)
+    pad.save()
+    pad = Pad.load(pad.path)
+    assert pad.cards["Ann"].total == 25
+    pad.rewrite("Ann", 1, lambda then: then.enter("five of a kind", 50))
+    assert pad.cards["Ann"].total == 175
+    pad.rewrite("Ann", 0, fives)
+    assert pad.cards["Ann"].total == 175
+
+
+def test_a_pad_of_the_first_release_opens_and_a_read_only_one_stays(tmp_path):
+    path = tmp_path / "pad.json"
+    text = """{"rules": "five_dice", "options": {"joker": "anywhere", "extra_bonus": 100},
+        "cards": {"Ann": [["five_of_a_kind", 50, null], ["fives", 25, [5, 5, 5, 5, 5]]]}}"""
+    path.write_text(text)
+    path.chmod(0o444)
+    assert Pad.load(path).cards["Ann"].total == 175
+    with pytest.raises(PermissionError):
+        Pad.load(path).save()
+    assert path.read_text() == text
+
+
+@pytest.mark.parametrize("button, name", [("#pad", "pad.json"), ("#play", "game.json")])
+@at_the_table
+async def test_a_file_that_is_no_save_is_set_aside(table, button, name):
+    path = table.app.pad_path.with_name(name)
+    path.write_text("milk, eggs")
+    await table.click(button)
+    assert path.with_name(f"{name}.1.bak").read_text() == "milk, eggs"
+
+
+def test_boxes_are_shown_as_written():
+    card = Scorecard(define(categories=[Category("Große Straße", sum)]))
+    assert box_rows([card])[0].label.plain == "Große Straße"
