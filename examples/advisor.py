@@ -24,7 +24,8 @@ def read_card(rules: ScorecardRules, text: str) -> Scorecard:
     card = Scorecard(rules)
     for item in filter(str.strip, text.split(",")):
         box, _, value = (part.strip() for part in item.partition("="))
-        card = card.enter(box, int(value)) if value.isdecimal() else card.enter(box, grade=value)
+        number = value.isdecimal() and len(value) < 20
+        card = card.enter(box, int(value)) if number else card.enter(box, grade=value)
     return card
 
 

@@ -3,7 +3,7 @@
 import argparse
 import datetime
 
-from dicekit import FiveDice, Game
+from dicekit import DicekitError, FiveDice, Game
 from play import play
 
 
@@ -13,7 +13,10 @@ def main() -> None:
     parser.add_argument("day", nargs="?", type=datetime.date.fromisoformat, default=today)
     parser.add_argument("--secret", default="", help="shared by a club, to get dice of its own")
     arguments = parser.parse_args()
-    game = Game.daily(FiveDice(), arguments.day, secret=arguments.secret)
+    try:
+        game = Game.daily(FiveDice(), arguments.day, secret=arguments.secret)
+    except DicekitError as error:
+        parser.error(str(error))
     play(game)
     if game.over:
         card = game.state.card

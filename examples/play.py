@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from dicekit import (
+    BadSave,
     DicekitError,
     Farkle,
     FarkleState,
@@ -64,10 +65,13 @@ def seated_bots(game: Game[Any]) -> dict[str, bots.Bot]:
 
 def show_card(state: ScorecardState, preview: dict[str, int]) -> str:
     """Show the card with what each open box would score, and return the moves to suggest."""
+    width = max(len(state.card.label(box)) for box in state.card) + 1
     for box in state.card:
         points = state.card[box]
         shown = f"({preview[box]})" if box in preview else "-" if points is None else f"{points} "
-        print(f"  {box.replace('_', ' '):<16}{shown:>6} {state.card.grade(box) or ''}".rstrip())
+        print(
+            f"  {state.card.label(box):<{width}}{shown:>6} {state.card.grade(box) or ''}".rstrip()
+        )
     for bonus in state.card.bonuses:
         print(f"  {bonus.name} bonus: {bonus.has} of {bonus.needs}")
     print(f"  Dice: {state.dice}   Rolls left: {state.rolls_left}")
@@ -104,6 +108,24 @@ def undo(game: Game[Any]) -> None:
     game.undo()
 
 
+def file_named(text: str) -> Path:
+    """Read a typed path. Only a lone ~ is the home folder: ~game.json is a name like any other."""
+    path = Path(text)
+    return path.expanduser() if path.parts[:1] == ("~",) else path
+
+
+def save(game: Game[Any], path: Path) -> None:
+    """Save the game, over nothing but another saved game."""
+    try:
+        if path.is_file():
+            Game.load(path)
+    except BadSave as error:
+        if error.code != "unknown_rules":  # which is a saved game of someone's own rules
+            raise InvalidInput(f"{str(path)!r} is no saved game. Choose another name.") from None
+    game.save(path)
+    print(f"Saved as {str(path)!r}.")
+
+
 def obey(game: Game[Any], text: str) -> None:
     match text.lower().split():
         case ["quit"]:
@@ -120,13 +142,11 @@ def obey(game: Game[Any], text: str) -> None:
             for advice in solve(game.rules).advise(game.state)[:3]:
                 print(f"  {game.rules.describe(advice.move, game.state)}: {advice.expected:.1f}")
         case ["save", *_]:
-            path = Path(text.strip()[len("save") :].strip() or "dicekit-game.json").expanduser()
-            game.save(path)
-            print(f"Saved as {path}.")
+            save(game, file_named(text.strip()[len("save") :].strip() or "dicekit-game.json"))
         case [] if game.dice is None:
             print(*game.play(Roll()), sep="\n")
         case _:
-            print(*game.play(game.parse_move(text)), sep="\n")
+            print(*game.play(text), sep="\n")
 
 
 def play(game: Game[Any]) -> None:
@@ -151,7 +171,7 @@ def main() -> None:
     parser.add_argument("game", nargs="?", help="five-dice, gdice or farkle")
     parser.add_argument("names", nargs="*", help="the players and bots")
     parser.add_argument("--seed", help="the same seed gives the same dice")
-    parser.add_argument("--resume", metavar="FILE", help="go on with a saved game")
+    parser.add_argument("--resume", metavar="FILE", type=file_named, help="go on with a saved game")
     arguments = parser.parse_args()
     try:
         play(Game.load(arguments.resume) if arguments.resume else new_game(arguments))

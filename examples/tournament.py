@@ -2,6 +2,7 @@
 
 import argparse
 import random
+import signal
 from concurrent.futures import ProcessPoolExecutor
 
 from dicekit import DicekitError, FiveDice, Move, Roll, Score, ScorecardState, bots
@@ -34,6 +35,16 @@ def plot(results: Results, path: str) -> None:
     figure.savefig(path)
 
 
+def ignore_ctrl_c() -> None:
+    """Ctrl-C reaches the workers too. They finish what they have begun, and the pool stops them."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+def stop(_signal: int, _frame: object) -> None:
+    ignore_ctrl_c()  # a second one would break off the wait for the workers
+    raise KeyboardInterrupt
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=300)
@@ -43,10 +54,14 @@ def main() -> None:
     rules = FiveDice()
     players: list[bots.Bot] = [HighRoller(), *bots.ladder(rules)]
     try:
-        with ProcessPoolExecutor() as pool:
+        signal.signal(signal.SIGINT, stop)
+        print(f"Playing {arguments.games:,} games. Ctrl-C stops.", flush=True)
+        with ProcessPoolExecutor(initializer=ignore_ctrl_c) as pool:
             results = simulate(rules, players, arguments.games, arguments.seed, pool)
         print(results)
         plot(results, arguments.plot)
+    except KeyboardInterrupt:
+        parser.exit(130, "\nStopped.\n")
     except ModuleNotFoundError as error:
         parser.error(f"the plot needs {error.name}. Install it: python -m pip install matplotlib")
     except (DicekitError, OSError, ValueError) as error:

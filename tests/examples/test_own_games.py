@@ -89,3 +89,19 @@ def test_the_daily_challenge():
     game = advance(Game.daily(FiveDice(), datetime.date(2027, 1, 1), ["Player 1"]), 100)
     shown = run("daily.py", "2027-01-01", typed=[step.move for step in game.history])
     assert f"Five Dice 2027-01-01: {game.totals['Player 1']} " in shown
+
+
+@pytest.mark.parametrize("names", [("Ann", "Ann"), ("Ann", "A\u200bnn"), ("\x1b[2JAnn",)])
+def test_the_score_pad_refuses_names_as_a_game_does(names):
+    assert "\x1b" not in run("scorepad.py", "gdice", *names, status=2)
+
+
+def test_the_score_pad_keeps_an_extra_bonus_through_a_correction():
+    typed = ["yahtzee = 50", "fours = 20 Extra", "erase yahtzee", "\x1b[2J = 1", "yahtzee = 50"]
+    shown = run("scorepad.py", "five-dice", typed=typed)
+    assert shown.endswith("You: 170\n") and "\x1b" not in shown
+
+
+def test_overlong_arguments_are_explained():
+    assert "characters" in run("daily.py", "--secret", "x" * 2000, status=2)
+    run("advisor.py", "five-dice", "12345", "--card", "ones=" + "1" * 5000, status=2)

@@ -1,8 +1,9 @@
 import pytest
 
-from dicekit import Farkle, FiveDice, Game, GDice
+from dicekit import Category, Farkle, FiveDice, Game, GDice
+from play import obey, show
 from tests.examples.running import run
-from tests.helpers import advance
+from tests.helpers import advance, define, error_of
 
 
 @pytest.mark.parametrize("rules", [FiveDice(), GDice(), Farkle()], ids=str)
@@ -49,3 +50,32 @@ def test_bots_take_seats_by_name_and_keep_them_in_a_saved_game(tmp_path):
     assert "Novice, Collector" in shown
     assert [entry.label for entry in Game.load(path).cards["Ann"].entries] == ["pair"]
     assert "Planner scores" in run("play.py", "--resume", path, typed=["roll", "score summa"])
+
+
+def test_only_a_lone_tilde_is_the_home_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "home").mkdir()
+    for name in "HOME", "USERPROFILE":
+        monkeypatch.setenv(name, str(tmp_path / "home"))
+    run("play.py", "gdice", typed=["save ~game.json", "save ~/game.json", "save ~a\0b"])
+    assert (tmp_path / "~game.json").exists() and (tmp_path / "home" / "game.json").exists()
+    assert "Bye" in run("play.py", "--resume=~/game.json")
+
+
+@pytest.mark.parametrize("content", [b"milk, eggs", b'{"format": 1}', b"\xff\x00"])
+def test_a_save_replaces_only_a_saved_game(tmp_path, content):
+    path, game = tmp_path / "notes.txt", Game(GDice())
+    path.write_bytes(content)
+    assert "no saved game" in error_of(obey, game, f"save {path}").message
+    assert path.read_bytes() == content
+    for rules in Farkle(), define(categories=[Category("box", sum)]):
+        Game(rules).save(path)
+        obey(game, f"save {path}")
+        assert Game.load(path).rules == GDice()
+
+
+def test_boxes_are_shown_as_written(capsys):
+    game = Game(define(categories=[Category("Große Straße", sum)]))
+    game.play("roll")
+    show(game)
+    assert "Große Straße" in capsys.readouterr().out
