@@ -55,6 +55,7 @@ nav:
       - how-to/learn.md
   - Reference:
       - reference/api.md
+      - reference/typed-moves.md
       - reference/errors.md
       - reference/save-format.md
       - reference/seeded-dice.md

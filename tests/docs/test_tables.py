@@ -3,7 +3,7 @@
 import ast
 import re
 
-from dicekit import Farkle
+from dicekit import Farkle, FiveDice, Game
 from tests.helpers import ROOT
 
 RAISERS = {"InvalidInput", "IllegalMove", "BadSave", "NoSuchKey", "NoSuchIndex"}
@@ -36,6 +36,17 @@ def test_farkles_table_of_options():
     for column, rules in enumerate([Farkle(), *map(Farkle.preset, Farkle.presets)]):
         listed = {name: values[column] or values[0] for name, values in table.items()}
         assert listed == {name: str(value) for name, value in rules.options.items()}
+
+
+def test_the_table_of_typed_moves():
+    games = {rules.title: rules for rules in (FiveDice(), Farkle())}
+    _heading, *lines = re.findall(r"^\| (.*) \|$", read("docs/reference/typed-moves.md"), re.M)
+    assert lines
+    for title, faces, typed, meant in (line.split(" | ") for line in lines):
+        game = Game(games[title])
+        game.play("roll", faces)
+        for text in re.findall("`(.*?)`", typed):
+            assert game.rules.describe(game.parse_move(text), game.state) == meant.strip("`")
 
 
 def test_ci_runs_the_readmes_test_command():
