@@ -10,9 +10,9 @@ from dicekit import Bank, Category, Farkle, FiveDice, Game, GDice, Roll, Score, 
 from dicekit.review import review
 from dicekit.simulation import play_game
 from dicekit.solver import solve
-from pig import Pig
 from tests.helpers import Mini, advance, bank, bust, define, error_of, farkle_rules, slow
 from tests.model import farkle_keeps
+from tests.own_games import TopDown, Twelve
 from tests.small_games import Search, small_games
 
 
@@ -197,4 +197,27 @@ def test_games_with_nothing_to_say_and_slips():
     bust(game)
     assert review(game).accounts["Player 1"].luck < -500
     assert error_of(review, "game.json").code == "bad_argument"
-    assert error_of(review, Game(Pig())).code == "unsupported"
+    assert error_of(review, game, "best").code == "bad_argument"
+
+
+def test_a_duel_judges_in_chances():
+    game = Game(Twelve(), ["Ann", "Bob"])
+    for text, faces in ("roll", "6"), ("roll", "4"), ("bank", None), ("roll", "4"), ("roll", "5"):
+        game.play(text, faces)
+    game.play("bank")
+    report = review(game)
+    # At 9 against 10, Bob banks a loss. A 1 ties, a 2 or a 3 wins: (1/2 + 2) / 6.
+    assert (report.units, report.mistakes[0].loss) == ("chance", pytest.approx(5 / 12))
+    assert "'bank' cost 41.7%; best was 'roll'" in str(report)
+    assert report.accounts["Bob"].par == pytest.approx(1 - 0.438950, abs=1e-6)
+    assert review(game, solve(Twelve())).units == "points"
+    assert error_of(review, game, solve(Farkle())).code == "other_rules"
+
+
+@pytest.mark.slow
+def test_of_a_game_too_large_the_last_moves_are_judged():
+    game = advance(Game(TopDown(), seed=1), 99)
+    whole, part = review(game), review(game, solve(TopDown(), max_positions=150))
+    assert (whole.skipped, len(part) < len(whole)) == (0, True)
+    assert [d.loss for d in part] == pytest.approx([d.loss for d in whole[-len(part) :]])
+    assert f"The first {part.skipped} moves" in str(part)

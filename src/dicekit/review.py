@@ -102,7 +102,7 @@ class Review(Sequence[Decision]):
     def mistakes(self) -> tuple[Decision, ...]:
         """The decisions that gave points up, the costliest first, without Farkle's endgame."""
         costly = (each for each in self if each.loss and not each.endgame)
-        return tuple(sorted(costly, key=lambda each: -each.loss))
+        return tuple(sorted(costly, key=lambda each: -round(each.loss, 9)))
 
     @overload
     def __getitem__(self, index: int) -> Decision: ...

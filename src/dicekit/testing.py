@@ -18,15 +18,19 @@ from dicekit.family import family_of
 from dicekit.play.game import Game
 from dicekit.play.history import transcript
 from dicekit.play.seeds import numbered_seed, read_seed
-from dicekit.search.key_check import compare_order, compare_twins, merges_positions
+from dicekit.search.graph import Graph
+from dicekit.search.key_check import GraphCheck, compare_order, compare_twins, merges_positions
+from dicekit.search.size_limit import MAX_GRAPH_BYTES, SizeLimit
 from dicekit.search.transitions import Transitions
 from dicekit.support.errors import DicekitError, InvalidInput
 from dicekit.support.inputs import read_count
 from dicekit.support.limits import MAX_MOVES
+from dicekit.support.progress import no_progress
 
 __all__ = ["check_rules"]
 
-_KEY_CHECK_WORK = 300_000  # moves applied, to compare positions that share a key
+_KEY_CHECK_WORK = 100_000  # moves applied, to compare positions that share a key
+_SMALL_GAME = 3000  # positions
 _MOVES_TRIED = 100  # of those listed in one position
 
 
@@ -64,6 +68,7 @@ def check_rules(
         except Exception as error:
             cause = "" if type(error) is AssertionError else f"{type(error).__name__}: "
             raise AssertionError(f"{cause}{error}\n{trial.report()}") from error
+    keys.check_whole_game()
 
 
 def _require(condition: object, complaint: str) -> None:
@@ -97,6 +102,20 @@ class _KeyCheck:
                     self.compare_with_earlier(each)
         except InvalidInput as error:
             raise AssertionError(str(error)) from error
+
+    def check_whole_game(self) -> None:
+        """Check a small game as the solver would, which finds what random games seldom meet."""
+        if not self.is_needed:
+            return
+        graph, start = Graph(self.rules, None), Game(self.rules, self.rules.min_players).state
+        limit = SizeLimit(graph, _SMALL_GAME, MAX_GRAPH_BYTES, no_progress)
+        try:
+            graph.node(start)
+            graph.expand(limit)
+            GraphCheck(graph).new_nodes(start, 0, limit.applied, no_progress)
+        except InvalidInput as error:
+            if error.code != "too_large":
+                raise AssertionError(str(error)) from error
 
     def compare_with_earlier(self, state: State) -> None:
         key = len(state.players), self.transitions.key(state)

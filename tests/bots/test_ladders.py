@@ -10,7 +10,16 @@ from dicekit import Category, Farkle, FiveDice, Game, GDice, Roll, Score, Scorec
 from dicekit.simulation import play_game, simulate
 from dicekit.solver import solve
 from pig import Pig
-from tests.helpers import Mini, advance, define, error_of, farkle_rules, five_dice_rules, python
+from tests.helpers import (
+    Mini,
+    advance,
+    define,
+    error_of,
+    farkle_rules,
+    five_dice_rules,
+    python,
+    slow,
+)
 from tests.small_games import small_games
 
 SHORT_FARKLE = Farkle(target=2000)
@@ -126,11 +135,11 @@ class NoLateBanks(Farkle):
 @pytest.mark.parametrize(
     ("rules", "rungs"),
     [
-        (Pig(), 1),
-        (NoRerolls(), 2),
-        (NoLateBanks(), 4),
+        (Pig(target=10), 4),
+        slow(NoRerolls(), 5),
+        slow(NoLateBanks(target=500), 5),
         (define(categories=[Category(f"b{n}", sum) for n in range(40)]), 4),
-        (define(categories=[Category("box", sum)], dice_count=10, sides=1000), 2),
+        (define(categories=[Category("box", sum)], dice_count=10, sides=1000), 3),
     ],
     ids=["any rules", "own moves", "own Farkle", "many boxes", "many dice"],
 )
@@ -155,4 +164,3 @@ def test_slips():
     assert error_of(billy.choose, Game(GDice()).state).code == "other_rules"
     assert error_of(billy.choose, advance(Game(Farkle(target=1)), 999).state).code == "game_over"
     assert error_of(bots.ladder, FiveDice).code == "bad_rules"
-    assert error_of(bots.optimal, Pig()).code == "unsupported"

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from dicekit import Bank, Category, Dice, Farkle, FiveDice, Game, GDice, Hold, Roll, Score, Strike
 from pig import Pig
 from tests.helpers import define, error_of, refusal, throws
+from tests.own_games import Close, NineTiles, variant
 
 KINGDOM = Farkle.preset("kingdom_come")
 
@@ -43,6 +44,11 @@ def rolled(rules, *faces):
         (FiveDice(), "23455", "keep 2-3", Roll([0, 1])),
         (FiveDice(), "23455", "keep 2-4-5", Roll([0, 2, 3])),
         (FiveDice(), "23455", "keep none", Roll()),
+        (FiveDice(), "23455", "keep all 5", Roll([3, 4])),
+        (FiveDice(), "23455", "keep both fives", Roll([3, 4])),
+        (FiveDice(), "23455", "keep one 5", Roll([3])),
+        (FiveDice(), "23455", "keep all but 2", Roll([1, 2, 3, 4])),
+        (FiveDice(), "23455", "score: chance", Score("chance")),
         (FiveDice(), "43436", "reroll 3", Roll([0, 1, 2, 4])),
         (FiveDice(), "43436", "re-roll 3s and 6", Roll([0, 2])),
         (FiveDice(), "43436", "reroll", Roll()),
@@ -71,6 +77,8 @@ def test_what_has_one_meaning_is_read(rules, faces, text, move):
         (FiveDice(), "23455", "keep 2-5", ["'keep 2 5'", "'keep 2 3 4 5'"]),
         (FiveDice(), "23455", "reroll 2 – 4", ["'keep 3 5 5'", "'keep 5 5'"]),
         (KINGDOM, "123452", "bank 1-5", ["'bank 1 5'", "'bank 1 2 3 4 5'"]),
+        (Farkle(), "115236", "keep one 5", ["'keep 5'", "'keep 1 5'"]),
+        (FiveDice(), "23455", "keep 2—5", ["'keep 2 5'", "'keep 2 3 4 5'"]),
         (FiveDice(), "22233", "keep 2x3", ["'keep 3 3'", "'keep 2 2 2'"]),
         (FiveDice(), "25513", "keep 2 5s", ["'keep 5 5'", "'keep 2 5 5'"]),
         (FiveDice(), "25513", "fives", ["'score fives'", "'keep 5 5'"]),
@@ -127,3 +135,21 @@ def test_faces_given_as_places_still_work_but_warn_at_the_callers_line():
     assert caught[0].filename == __file__
     with warnings.catch_warnings(action="error"):
         assert refusal(rolled(FiveDice(), "44412"), "roll holding 4 4 4") == "bad_move"
+
+
+def test_a_tuple_is_typed_without_brackets_and_saved_as_it_always_was():
+    game = Game(NineTiles())
+    game.play(Roll(), "35")
+    assert game.rules.describe(Close((3, 5)), game.state) == "close 3 5"
+    for text in "close 3 5", "Close 3,5.", "close (3, 5)":
+        assert game.parse_move(text) == Close((3, 5))
+    game.play("close 8")
+    assert '"close (8,)"' in game.to_json()
+    assert Game.from_json(game.to_json(), NineTiles).state == game.state
+
+
+def test_tuples_that_read_alike_keep_their_brackets():
+    moves = [Close(((1, 2), 3)), Close((1, (2, 3)))]
+    game = Game(variant(NineTiles, moves=lambda *_: moves)())
+    assert error_of(game.parse_move, "close 1 2 3").code == "ambiguous"
+    assert [game.parse_move(game.rules.describe(move, game.state)) for move in moves] == moves

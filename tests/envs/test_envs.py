@@ -6,12 +6,13 @@ import pytest
 from gymnasium.utils.env_checker import check_env
 from pettingzoo.test import api_test, render_test, seed_test
 
-from dicekit import Farkle, FiveDice, Game, GDice, Roll, Score, bots
+from dicekit import Bank, Farkle, FiveDice, Game, GDice, Roll, Score, bots
 from dicekit.envs import SoloEnv, TableEnv, regret
 from dicekit.simulation import simulate
 from dicekit.solver import solve
 from pig import Pig
 from tests.helpers import Mini, error_of
+from tests.own_games import Race, TopDown, Twelve
 
 every_game = pytest.mark.parametrize(
     "rules", [FiveDice(), GDice(), Farkle(target=2000), Mini()], ids=str
@@ -181,3 +182,43 @@ def test_an_agent_that_stalls_forfeits(players):
         env.step(None if over else mask.argmin() if agent == "player_1" else mask.argmax())
     assert env.game.state.left == ("Player 2",)
     assert (rewards["player_1"], sum(rewards.values())) == (0, 1)
+
+
+OWN = {
+    "moves": [Roll(), Bank()],
+    "observe": lambda state, seat: [state.points, state.cards[seat].total],
+}
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_any_game_passes_the_checkers():
+    check_env(SoloEnv(Twelve(), **OWN), skip_render_check=True)
+    check_env(SoloEnv(TopDown()), skip_render_check=True)
+    api_test(TableEnv(Race(), **OWN), num_cycles=100)
+
+
+def test_every_step_of_ones_own_game_is_a_choice():
+    env, gained, over = SoloEnv(Race(), **OWN), 0, False
+    observation, _ = env.reset(seed=1)
+    while not over:
+        assert observation["action_mask"].tolist() == [1, 1]
+        assert observation["observation"].tolist() == [env.game.state.points, gained]
+        observation, reward, over, _, _ = env.step(1)
+        gained += reward
+    assert gained == env.game.state.card.total >= 20
+    assert regret(Twelve(), lambda _: 1, 1, **OWN) == pytest.approx(9.158308)
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        {"moves": [Roll()]},
+        {"moves": ["roll"]},
+        {"observe": lambda *_: "a"},
+        {"observe": lambda s, _: [0] * (1 + s.points)},
+    ],
+)
+def test_wrong_moves_or_observations(wrong):
+    assert (
+        error_of(lambda: SoloEnv(Race(), **{**OWN, **wrong}).reset(seed=1)).code == "bad_argument"
+    )

@@ -1,3 +1,6 @@
+import datetime
+import pickle
+
 import pytest
 
 from dicekit import FiveDice, Game, Roll, Scorecard
@@ -61,3 +64,13 @@ def test_seeds():
     assert events(None) != events(None)
     for bad in True, 1.5, b"7", "x" * 1001, 10**5000, "\ud800":
         assert error_of(Game, FiveDice(), 1, bad).code == "bad_seed"
+
+
+def test_a_fork_has_the_same_past_and_gives_no_seed_away():
+    game = advance(Game.daily(FiveDice(), datetime.date(2027, 1, 1), 2, "a secret"), 9)
+    fork, before = game.fork(seed=1), game.to_json()
+    assert (fork.state, fork.events, fork.is_daily) == (game.state, game.events, False)
+    assert "secret" not in fork.to_json() and b"secret" not in pickle.dumps(fork)
+    twin = Game.from_json(fork.to_json())
+    assert advance(twin, 20).events == advance(fork, 20).events != advance(game.fork(), 20).events
+    assert game.to_json() == before

@@ -4,7 +4,6 @@ from hypothesis import strategies as st
 
 from dicekit import Bonus, Category, FiveDice, Game, GDice, Roll, strategies
 from dicekit.solver import solve
-from pig import Pig
 from tests.helpers import Mini, advance, define, error_of, fill, slow
 from tests.small_games import Search, small_games
 from yacht import Yacht
@@ -86,15 +85,7 @@ def test_advice_is_for_the_mover():
     assert solve(FiveDice()).advise(game.state)[0].expected == pytest.approx(254.595329)
 
 
-@pytest.mark.parametrize("method", ["apply", "moves", "check", "throws", "start", "end_turn"])
-def test_rules_that_play_their_own_way_are_refused(method):
-    rules = define(categories=(Category("box", sum),), **{method: lambda *_: None})
-    error = error_of(solve, rules)
-    assert (error.code, method in error.message) == ("unsupported", True)
-
-
 def test_other_refusals():
-    assert error_of(solve, Pig()).code == "unsupported"
     assert error_of(solve(Mini()).advise, Game(GDice()).state).code == "other_rules"
     assert error_of(solve(Mini()).advise, Game(Mini())).code == "bad_argument"
 

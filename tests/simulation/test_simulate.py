@@ -2,6 +2,7 @@ import io
 import json
 import math
 import multiprocessing
+import pickle
 import statistics
 import sys
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
@@ -11,8 +12,10 @@ import pytest
 from dicekit import Category, Farkle, FiveDice, Game, GDice, Score, bots
 from dicekit.scorecard.solver import solution as card_solution
 from dicekit.simulation import BotFailed, game_rows, play_game, simulate
+from dicekit.solver import solve_duel
 from pig import Pig
 from tests.helpers import Mini, define, error_of
+from tests.own_games import Twelve
 from tests.simulation.players import Clumsy, CountingLoads
 
 RULES = Farkle(target=1000)
@@ -200,3 +203,33 @@ def test_two_equal_studies_on_one_cluster_keep_apart():
         rows = [[next(study) for _ in range(4)] for study in (given_up, finished)][1]
         given_up.close()
         assert [*rows, *finished] == list(game_rows(RULES, THREE, 40, 1))
+
+
+def test_a_study_from_a_position_keeps_the_seats():
+    game = Game(Twelve(), ["Ann", "Bob"])
+    for text, faces in ("roll", "6"), ("roll", "5"), ("bank", None):
+        game.play(text, faces)
+    duel = solve_duel(Twelve())
+    pair = [bots.random_bot(), bots.following(duel)]
+    results = simulate(Twelve(), pair, 400, seed=1, start=game.state)
+    low, high = results.by_seat[1].win_rate_interval
+    assert low < duel.advise(game.state)[0].expected < high
+    assert (results.by_seat[0].name, results.by_bot[0].totals) == ("Ann", {11: 400})
+    played = play_game(Twelve(), pair, 1, start=game.state)
+    assert pickle.loads(pickle.dumps(played)).state == played.state
+    assert error_of(played.to_json).code == "unsupported"
+    for rules, seats, start, code in (
+        (Mini(), pair, game.state, "other_rules"),
+        (Twelve(), pair[:1], game.state, "bad_players"),
+        (Twelve(), pair, game, "bad_argument"),
+        (Twelve(), pair, played.state, "game_over"),
+    ):
+        assert error_of(simulate, rules, seats, 1, start=start).code == code
+
+
+def test_the_results_by_seat_are_those_of_the_rows():
+    rows = list(game_rows(RULES, THREE, 9, seed=1))
+    for seat, result in enumerate(simulate(RULES, THREE, 9, seed=1).by_seat):
+        own = [row for row in rows if row["seat"] == seat]
+        assert result.mean == pytest.approx(sum(row["total"] for row in own) / 9)
+        assert result.win_rate == pytest.approx(sum(row["win"] for row in own) / 9)

@@ -26,12 +26,20 @@ class Throw:
     def __init__(self, count: int, sides: int, ordered: bool) -> None:
         self.count, self._sides, self._ordered = count, sides, ordered
         self._faces = range(1, sides + 1)
-        self.total_weight: int = sides**count
-        self.outcome_count = self.total_weight if ordered else math.comb(count + sides - 1, count)
+        self.outcome_count: int = sides**count if ordered else math.comb(count + sides - 1, count)
 
     @cached_property
-    def outcomes(self) -> tuple[tuple[Dice, int], ...]:
-        """Each outcome with its weight."""
+    def outcomes(self) -> tuple[Dice, ...]:
+        """The different outcomes."""
+        return tuple(trusted_dice(faces, self._sides) for faces in self._weight_by_faces)
+
+    @cached_property
+    def weights(self) -> tuple[int, ...]:
+        """The weight of each outcome."""
+        return tuple(self._weight_by_faces.values())
+
+    @cached_property
+    def _weight_by_faces(self) -> Mapping[Faces, int]:
         if self.outcome_count > _MAX_OUTCOMES:
             hint = " If their order changes nothing, set order_matters = False." * self._ordered
             raise InvalidInput(
@@ -40,10 +48,8 @@ class Throw:
                 "too_large",
             )
         if self._ordered:
-            throws = dict.fromkeys(itertools.product(self._faces, repeat=self.count), 1).items()
-        else:
-            throws = dict(sorted_throws(self.count, self._sides)).items()
-        return tuple((trusted_dice(faces, self._sides), weight) for faces, weight in throws)
+            return dict.fromkeys(itertools.product(self._faces, repeat=self.count), 1)
+        return sorted_throws(self.count, self._sides)
 
     def sample(self, rng: random.Random) -> Dice:
         """Return a random outcome, in any order."""

@@ -23,7 +23,9 @@ DiceLike: TypeAlias = str | Iterable[int]
 Faces: TypeAlias = tuple[int, ...]
 
 _PICTURES = {glyph: f" {face} " for face, glyph in enumerate("⚀⚁⚂⚃⚄⚅", 1)}
-_GLYPHS = str.maketrans({**_PICTURES, "\u20e3": " ", "🔟": " 10 "})  # U+20E3 makes a keycap
+_GLYPHS = str.maketrans(
+    {**_PICTURES, "\u20e3": " ", "🔟": " 10 ", "—": "-"}
+)  # U+20E3 makes a keycap
 _AND = re.compile(r"(?<=\S) ?(?:\band\b|[&+])(?= ?\S)")
 # A dash parts two numbers when it touches both or neither: "1 -2" holds a negative number.
 _SEPARATOR = re.compile(r" ?[,;·•・、] ?|(?<=\d)[-–](?=\d)| [-–] | ")
@@ -86,10 +88,10 @@ class Dice(Sequence[int]):
     @overload
     def __getitem__(self, index: slice) -> Dice: ...
     def __getitem__(self, index: int | slice) -> int | Dice:
-        if isinstance(index, slice):
-            return trusted_dice(self.faces[index], self.sides)
         try:
-            return self.faces[index]
+            if type(index) is not slice:
+                return self.faces[index]
+            return trusted_dice(self.faces[index], self.sides)
         except IndexError:
             raise NoSuchIndex(
                 f"there is no die at place {quoted(index)} among {pluralize(len(self))}. "

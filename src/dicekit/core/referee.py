@@ -17,7 +17,7 @@ from dicekit.core.dice import Dice, DiceLike, exact_dice
 from dicekit.core.events import Event, GameOver
 from dicekit.core.moves import Move, Score, Strike
 from dicekit.core.notation.moves import not_now, require_own_text
-from dicekit.core.state import StateT
+from dicekit.core.state import StateT, with_throw_counted
 from dicekit.support.caching import cached_on_instance
 from dicekit.support.errors import IllegalMove, InvalidInput
 from dicekit.support.limits import MAX_DICE
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 __all__ = ["Referee", "game_over", "referee_for", "require_rules"]
 
 _BOX_MOVES = (Score, Strike)
+_STATE_AND_EVENTS = "a state and a list of events"
 _DISTINCT_PLACES = "distinct places, such as range(2)"
 _PLACES = frozenset(range(MAX_DICE))
 
@@ -115,14 +116,19 @@ class Referee(Generic[StateT]):
             after, events = result
             over, events = after.over, tuple(events)
         except (TypeError, ValueError, AttributeError):
-            raise self._wrong_return("apply", "a state and a list of events", result) from None
+            raise self._wrong_return("apply", _STATE_AND_EVENTS, result) from None
         if over:
             return after, _with_game_over(after, events)
-        # Seeded dice are drawn by this count: left as it was, they would come again.
-        uncounted = after.throw == state.throw and after.turn == state.turn
-        if uncounted and after.seat == state.seat and thrown.faces:
-            after = after.replace(throw=state.throw + 1)
-        return after, events
+        return (with_throw_counted(state, after) if thrown.faces else after), events
+
+    def successor(self, state: StateT, move: Move, thrown: Dice) -> StateT:
+        """Return just the position that `apply` does, which is all that search needs."""
+        result = self._rules.apply(state, move, thrown)
+        try:
+            after, _ = result
+            return with_throw_counted(state, after) if not after.over and thrown.faces else after
+        except (TypeError, ValueError, AttributeError):
+            raise self._wrong_return("apply", _STATE_AND_EVENTS, result) from None
 
     def leave(self, state: StateT, player: str) -> tuple[StateT, tuple[Event, ...]]:
         """Take a player out of the game, unless it is over or they have left already."""

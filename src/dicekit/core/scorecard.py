@@ -175,19 +175,18 @@ class Scorecard(Mapping[str, int | None]):
         >>> Scorecard(Farkle()).add("bank", 350).add("bank", 500).total
         850
         """
-        if boxes_of(self.rules):
+        if boxes_of(self.rules) is not None:
             raise InvalidInput(
                 f"a card of {self.rules.title} has only its boxes. Use score, enter or strike.",
                 "unknown_box",
             )
-        entry = _entry(
-            _label(label) if type(label) is str else _label.__wrapped__(label),
-            whole_number(points, "an entry's points", -_MAX_ENTRY, _MAX_ENTRY, "bad_points"),
-            None if dice is None else Dice(dice, self.rules.sides),
-            (),
-        )
-        summary = CardSummary(0, 0, (), 0, self._summary.total + entry.points, ())
-        return _card(self.rules, summary, (entry, self._log))
+        if type(points) is not int or not -_MAX_ENTRY <= points <= _MAX_ENTRY:
+            points = whole_number(
+                points, "an entry's points", -_MAX_ENTRY, _MAX_ENTRY, "bad_points"
+            )
+        label = _label(label) if type(label) is str else _label.__wrapped__(label)
+        entry = _entry(label, points, None if dice is None else Dice(dice, self.rules.sides), ())
+        return _card(self.rules, _just_total(self._summary.total + points), (entry, self._log))
 
     def _find(self, category: str) -> tuple[Boxes, int]:
         boxes = boxes_of(self.rules)
@@ -280,6 +279,11 @@ def with_entry(card: Scorecard, entry: Entry, summary: CardSummary) -> Scorecard
 @functools.lru_cache(maxsize=256)
 def _label(label: str) -> str:
     return printable_name(label, "an entry's label", "bad_points")
+
+
+@functools.lru_cache(maxsize=1024)
+def _just_total(total: int) -> CardSummary:
+    return CardSummary(total=total)
 
 
 _card = fast_constructor(Scorecard)

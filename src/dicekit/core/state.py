@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Iterable
+import operator
+from collections.abc import Callable, Hashable, Iterable
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 import attrs
@@ -18,7 +19,7 @@ from dicekit.support.wording import quoted, suggestion
 if TYPE_CHECKING:
     from dicekit.core.ruleset import RuleSet
 
-__all__ = ["State", "StateT", "own_fields", "per_turn", "require_state"]
+__all__ = ["State", "StateT", "own_fields", "per_turn", "require_state", "with_throw_counted"]
 
 _T = TypeVar("_T")
 StateT = TypeVar("StateT", bound="State")
@@ -92,6 +93,8 @@ class State:
     @property
     def playing(self) -> tuple[str, ...]:
         """The players who have not left."""
+        if not self.left:
+            return self.players
         return tuple(name for name in self.players if name not in self.left)
 
     def replace(self, **changes: Any) -> Self:
@@ -118,7 +121,7 @@ class State:
     def pass_turn(self) -> Self:
         """Give the turn to the next player who has not left; clear dice and `per_turn` fields."""
         seat = (self.seat + 1) % len(self.players)
-        while self.players[seat] in self.left and seat != self.seat:
+        while self.left and self.players[seat] in self.left and seat != self.seat:
             seat = (seat + 1) % len(self.players)
         fields, turn = _fields_of(type(self)), self.turn + (seat <= self.seat)
         passed: Self = fields.replace(self, seat=seat, turn=turn, **fields.fresh_turn)
@@ -129,14 +132,17 @@ class State:
 
         Whoever has left cannot win, even if named: choose among those `playing`.
         """
+        playing, fields = self.playing, _fields_of(type(self))
         if winners is None:
-            totals = self.totals
-            best = max((totals[name] for name in self.playing), default=0)
-            winners = [name for name in self.playing if totals[name] == best]
-        given = [winners] if isinstance(winners, str) else winners
-        named = {find_player(name, self.players) for name in given}
-        won = tuple(name for name in self.playing if name in named)
-        return self.replace(winners=won, over=True, **_fields_of(type(self)).fresh_turn)
+            totals = [self.cards[self.players.index(name)].total for name in playing]
+            best = max(totals, default=0)
+            won = [name for name, total in zip(playing, totals, strict=True) if total == best]
+        else:
+            given = [winners] if isinstance(winners, str) else winners
+            named = {find_player(name, self.players) for name in given}
+            won = [name for name in playing if name in named]
+        finished: Self = fields.replace(self, winners=tuple(won), over=True, **fields.fresh_turn)
+        return finished
 
 
 def require_state(given: object, taker: str) -> None:
@@ -147,14 +153,28 @@ def require_state(given: object, taker: str) -> None:
         )
 
 
-def own_fields(state: State, base: type[State]) -> tuple[Any, ...]:
+def with_throw_counted(before: State, after: StateT) -> StateT:
+    """Count a throw that the rules have not. Seeded dice go by the count, and would come again."""
+    if after.throw == before.throw and after.seat == before.seat and after.turn == before.turn:
+        after = _fields_of(type(after)).replace(after, throw=before.throw + 1)
+    return after
+
+
+def own_fields(state: State, base: type[State]) -> Hashable:
     """Return the values of the fields that a state's class adds to those of `base`."""
     if type(state) is base:
         return ()
-    inherited = attrs.fields_dict(base)
-    return tuple(
-        getattr(state, f.name) for f in attrs.fields(type(state)) if f.name not in inherited
-    )
+    return _added_fields(type(state), base)(state)
+
+
+def _added_fields_getter(kind: Any, base: Any) -> Callable[[State], Hashable]:
+    names = [name for name in attrs.fields_dict(kind) if name not in attrs.fields_dict(base)]
+    return operator.attrgetter(*names) if names else lambda _state: ()
+
+
+_added_fields: Callable[[type, type], Callable[[State], Hashable]] = functools.lru_cache(256)(
+    _added_fields_getter
+)
 
 
 class _StateFields:

@@ -46,7 +46,7 @@ _ALIASES = {
     "two_pairs": ["two pair"],
     "triangle": ["three of a kind", "trips"],
     "square": ["four of a kind", "quads"],
-    "poker": ["five of a kind"],
+    "poker": ["five of a kind", "yahtzee"],
     "small_straight": ["little straight"],
     "big_straight": ["large straight"],
     "summa": ["sum", "chance"],

@@ -61,7 +61,10 @@ def checked_table(
         try:
             scoring.read(dice)
         except InvalidInput as error:
-            raise _mistake(f"a joker counts as {quoted(dice)} in {box!r}: {error}") from None
+            raise _mistake(
+                f"a joker counts as {quoted(dice)} in {box!r}, which does not fit {title}'s dice: "
+                f"{error} Change the jokers, or leave them out: in Five Dice, with joker='none'."
+            ) from None
     scoring.row((1,) * dice_count)  # a score function of the wrong shape fails on any roll
     return scoring
 

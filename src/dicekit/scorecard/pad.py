@@ -46,7 +46,7 @@ class Pad(Boxes):
                 "bad_points",
             )
         points = self._possible(box, points if grade is None else self._graded(box, grade))
-        extras = () if extra is False else (self._claimed(card, box, points, extra),)
+        extras = (self._claimed(card, box, points, extra),) if extra else ()
         return self._write(card, box, points, None, extras)
 
     def copy(self, card: CardSummary, box: int, entry: Entry) -> tuple[Entry, CardSummary]:

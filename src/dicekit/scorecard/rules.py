@@ -249,11 +249,9 @@ def _make_pad(rules: ScorecardRules) -> Pad:
 
 def _is_listing_moves(rules: ScorecardRules) -> bool:
     """Say whether the rules' own `moves` is among the callers, where asking it would never end."""
-    frames = (frame for frame, _ in traceback.walk_stack(inspect.currentframe()))
-    return any(
-        frame.f_code.co_name == "moves" and any(v is rules for v in frame.f_locals.values())
-        for frame in frames
-    )
+    code = getattr(rules.moves, "__code__", None)
+    frames = traceback.walk_stack(inspect.currentframe())
+    return code is None or any(frame.f_code is code for frame, _ in frames)
 
 
 @functools.cache

@@ -97,7 +97,13 @@ class ScoringTable:
         """Return the index of the box that a user named."""
         spelled = self.spellings.find(name)
         if spelled is None:
-            hint = suggestion(box_name(name), self.names)
+            # A name that folding has changed, as from ß to ss, is given as its author wrote it.
+            written = zip(self.names, self.labels, strict=True)
+            plain = [
+                n if each.isascii() or self.spellings.find(each) != n else each
+                for n, each in written
+            ]
+            hint = suggestion(box_name(name), plain)
             raise NoSuchKey(f"{self.title} has no box {quoted(name)}. {hint}", "unknown_box")
         return self.numbers[spelled]
 

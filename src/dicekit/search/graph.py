@@ -1,26 +1,19 @@
 """The graph of all positions that can follow some position, merged by `search_key`."""
 
 from array import array
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
 from dicekit.core.moves import Move
 from dicekit.core.ruleset import RuleSet
 from dicekit.core.state import State
-from dicekit.search.transitions import Branch, IsBest, Transitions
+from dicekit.search.transitions import Branch, IsBest, Transitions, add_up, as_chances
 from dicekit.support.errors import InvalidInput
 
-__all__ = ["Graph", "chance_signature", "node_signature"]
+__all__ = ["Graph"]
 
-
-def chance_signature(chances: dict[int, float]) -> int:
-    """Return a hash of the nodes that a move leads to, with their chances."""
-    return hash(frozenset(chances.items()))
-
-
-def node_signature(state: State, chance_signatures: Iterable[int]) -> int:
-    """Return a hash of all that positions with one key must have in common."""
-    return hash((state.seat, frozenset(chance_signatures), *[card.total for card in state.cards]))
+_MOVES_BETWEEN_LOOKS = 500
+_FEW_OUTCOMES = 8  # up to here, merging the edges to one node costs more than it saves
 
 
 class Graph:
@@ -33,24 +26,24 @@ class Graph:
         index: The node of each key.
         states: For each node, the first position found with its key.
         twins: For some nodes, the last position that was merged into them, for `key_check.py`.
-        signatures: For each node, its `node_signature`.
         move_starts: Node n has the chance nodes `moves[move_starts[n] : move_starts[n + 1]]`.
-        edge_starts: The same for a chance node's part of `targets` and `chances`.
+        edge_starts: The same for a chance node's part of `targets` and `weights`.
     """
 
     def __init__(self, rules: RuleSet[Any], is_best: IsBest | None) -> None:
         self.transitions, self.is_best = Transitions(rules), is_best
+        self._search_key = rules.search_key
         self.index: dict[Hashable, int] = {}
         self.states: list[State] = []
         self.twins: dict[int, State] = {}
-        self.signatures, self._chance_signatures = array("q"), array("q")
         self.move_starts, self.moves = array("q", [0]), array("i")
-        self.edge_starts, self.targets, self.chances = array("q", [0]), array("i"), array("d")
+        self.edge_starts, self.targets, self.weights = array("q", [0]), array("i"), array("d")
         self._afterstates: dict[Hashable, int] = {}
 
     def node(self, state: State) -> int:
         """Return a position's node, which is added if it is new. `expand` gives it its edges."""
-        key, states = self.transitions.key(state), self.states
+        states = self.states
+        key = self.transitions.key(state) if state.over or state.left else self._search_key(state)
         try:
             node = self.index.setdefault(key, len(states))
         except TypeError as error:
@@ -71,28 +64,46 @@ class Graph:
             if branch.afterstate is None:
                 chances = self.transitions.chances(state, branch, self.node)
             else:
-                number = self._chance_node(state, branch)
-                edges = slice(self.edge_starts[number], self.edge_starts[number + 1])
-                chances = dict(zip(self.targets[edges], self.chances[edges], strict=True))
+                chances = self.chances(self._chance_node(state, branch))
             options.append((branch.move, chances))
         return options
 
-    def expand(self, after_each: Callable[[], None]) -> None:
-        """Give every node its edges, breadth first, until no new node is found."""
-        branches, signatures = self.transitions.branches, self._chance_signatures
-        while (node := len(self.signatures)) < len(self.states):
-            state, numbers = self.states[node], []
+    def chances(self, chance_node: int) -> dict[int, float]:
+        """Return the chance of each node that a chance node leads to."""
+        edges = slice(self.edge_starts[chance_node], self.edge_starts[chance_node + 1])
+        return as_chances(self.targets[edges], self.weights[edges])
+
+    def chance_nodes(self, node: int) -> Sequence[int]:
+        """Return a node's chance nodes."""
+        return self.moves[self.move_starts[node] : self.move_starts[node + 1]]
+
+    def expand(self, look: Callable[[], None]) -> None:
+        """Give every node its edges, breadth first, until no new node is found.
+
+        `look` is called now and then, and may stop the work by raising.
+        """
+        transitions, states, moves, starts = (
+            self.transitions,
+            self.states,
+            self.moves,
+            self.move_starts,
+        )
+        next_look = 0
+        while len(starts) <= len(states):
+            state = states[len(starts) - 1]
             if not state.over:
-                numbers = [self._chance_node(state, each) for each in branches(state, self.is_best)]
-            self.moves.extend(dict.fromkeys(numbers))
-            self.move_starts.append(len(self.moves))
-            self.signatures.append(node_signature(state, [signatures[n] for n in numbers]))
-            after_each()
+                for branch in transitions.branches(state, self.is_best):
+                    moves.append(self._chance_node(state, branch))
+            starts.append(len(moves))
+            if transitions.applied >= next_look:
+                next_look = transitions.applied + _MOVES_BETWEEN_LOOKS
+                look()
+        look()
 
     def checkpoint(self) -> Callable[[], None]:
         """Return a function that forgets all that is added from now on."""
-        lists: list[Any] = [self.states, self.signatures, self._chance_signatures, self.moves]
-        lists += [self.move_starts, self.edge_starts, self.targets, self.chances]
+        lists: list[Any] = [self.states, self.moves]
+        lists += [self.move_starts, self.edge_starts, self.targets, self.weights]
         sizes = [(each, len(each)) for each in (*lists, self.index, self._afterstates)]
 
         def roll_back() -> None:
@@ -107,15 +118,22 @@ class Graph:
         return roll_back
 
     def _chance_node(self, state: State, branch: Branch) -> int:
-        afterstate = branch.afterstate
-        if afterstate is not None and afterstate in self._afterstates:
-            return self._afterstates[afterstate]
-        chances = self.transitions.chances(state, branch, self.node)
-        number = len(self._chance_signatures)
-        self._chance_signatures.append(chance_signature(chances))
-        self.targets.extend(chances)
-        self.chances.extend(chances.values())
+        throw, after, afterstate = branch.throw, branch.after, branch.afterstate
+        number = len(self.edge_starts) - 1
+        if (
+            afterstate is not None
+            and (known := self._afterstates.setdefault(afterstate, number)) != number
+        ):
+            return known
+        if after is not None:
+            self.targets.append(self.node(after))
+            self.weights.append(1)
+        elif throw.outcome_count <= _FEW_OUTCOMES:
+            self.targets.extend(self.transitions.outcomes(state, branch, self.node))
+            self.weights.extend(throw.weights)
+        else:
+            merged = add_up(self.transitions.outcomes(state, branch, self.node), throw.weights)
+            self.targets.extend(merged)
+            self.weights.extend(merged.values())
         self.edge_starts.append(len(self.targets))
-        if afterstate is not None:
-            self._afterstates[afterstate] = number
         return number

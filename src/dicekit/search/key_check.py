@@ -4,6 +4,9 @@ Positions that share a key are *twins*. Comparing all of them would undo the gai
 so this compares a sample: docs/how-to/solve.md says how far that goes.
 """
 
+import functools
+import math
+import operator
 import random
 from collections.abc import Hashable
 from typing import Any, NoReturn
@@ -15,9 +18,9 @@ from dicekit.core.moves import Move
 from dicekit.core.referee import referee_for
 from dicekit.core.ruleset import RuleSet
 from dicekit.core.scorecard import Scorecard
-from dicekit.core.state import State
+from dicekit.core.state import State, own_fields
 from dicekit.family import family_of
-from dicekit.search.graph import Graph, chance_signature, node_signature
+from dicekit.search.graph import Graph
 from dicekit.search.transitions import Transitions
 from dicekit.support.errors import InvalidInput
 from dicekit.support.progress import Advance
@@ -26,8 +29,12 @@ from dicekit.support.wording import quoted
 __all__ = ["GraphCheck", "compare_order", "compare_twins", "merges_positions"]
 
 # The least work for random games, in moves applied. Nobody has vouched for an inherited key.
-_PLAYOUT_WORK, _INHERITED_PLAYOUT_WORK = 2_000, 100_000
+_PLAYOUT_WORK, _INHERITED_PLAYOUT_WORK = 1_000, 50_000
 _PLAYOUTS_PER_NODE = 4
+_TOTAL = operator.attrgetter("total")
+# Under the author's own key, twins that differ only in their past are all compared for so many
+# moves, and then this share of them.
+_THOROUGH_WORK, _SAMPLED = 2_000, 0.05
 
 
 def merges_positions(rules: RuleSet[Any]) -> bool:
@@ -55,7 +62,7 @@ def compare_twins(transitions: Transitions, one: State, other: State) -> None:
 def _compare_orders(transitions: Transitions, state: State, rng: random.Random) -> None:
     """Refuse rules that claim that order does not matter, if a move here shows that it does."""
     for branch in transitions.branches(state):
-        for thrown, _ in branch.throw.outcomes if branch.throw.count > 1 else ():
+        for thrown in branch.throw.outcomes if branch.throw.count > 1 else ():
             compare_order(
                 transitions, state, branch.move, thrown, branch.throw.shuffled(thrown, rng)
             )
@@ -64,7 +71,7 @@ def _compare_orders(transitions: Transitions, state: State, rng: random.Random) 
 def compare_order(transitions: Transitions, state: State, move: Move, *throws: Dice) -> list[State]:
     """Return the positions after one throw in two orders, which must have one key."""
     rules = transitions.rules
-    one, other = afters = [referee_for(rules).apply(state, move, thrown)[0] for thrown in throws]
+    one, other = afters = [referee_for(rules).successor(state, move, thrown) for thrown in throws]
     if transitions.key(one) != transitions.key(other):
         raise InvalidInput(
             f"{type(rules).__name__} has order_matters = False, but {quoted(str(move))} with "
@@ -84,19 +91,24 @@ class GraphCheck:
         self._rng = random.Random(0)
         self._shuffle = None if self._rules.order_matters else self._rng
         self._afterstates: dict[Hashable, int] = {}
+        self._stored_signature = functools.lru_cache(4096)(lambda n: _signature(graph.chances(n)))
 
     def new_nodes(self, root: State, first: int, work: int, advance: Advance) -> None:
-        """Check one twin of each node from `first` on, and then random games from `root`."""
-        graph, twins = self._graph, self._graph.twins
+        """Check twins of the nodes from `first` on, and then random games from `root`."""
+        graph, twins, transitions = self._graph, self._graph.twins, self._transitions
+        inherited = family_of(self._rules).owns_search_key()
+        sample_from = math.inf if inherited else transitions.applied + _THOROUGH_WORK
         # What follows a twin becomes a twin in turn, so that another past is followed to the end.
         for node in [*sorted(n for n in twins if n < first), *range(first, len(graph.states))]:
             state = twins.pop(node, graph.states[node] if self._shuffle else None)
             if state is not None and not state.over:
-                self.position(state, node)
-            advance(1)
-        inherited = family_of(self._rules).owns_search_key()
-        least = _INHERITED_PLAYOUT_WORK if inherited else _PLAYOUT_WORK
-        end = self._transitions.applied + max(least, work // 10)
+                is_due = transitions.applied < sample_from or self._rng.random() < _SAMPLED
+                if is_due or not _differ_only_in_their_past(state, graph.states[node]):
+                    self.position(state, node)
+            if not node % 1024:
+                advance(1024)
+        least = min(_INHERITED_PLAYOUT_WORK, 10 * work) if inherited else _PLAYOUT_WORK
+        end = transitions.applied + max(least, work // 50)
         for _ in range(_PLAYOUTS_PER_NODE * (len(graph.states) - first)):
             if self._transitions.applied < end:
                 self._play_out(root, end)
@@ -108,12 +120,14 @@ class GraphCheck:
             signature = self._afterstates.get(branch.afterstate)
             if signature is None:
                 chances = self._transitions.chances(state, branch, self._twin, self._shuffle)
-                signature = chance_signature(chances)
+                signature = _signature(chances)
                 if branch.afterstate is not None:
                     self._afterstates[branch.afterstate] = signature
             signatures.append(signature)
-        if node_signature(state, signatures) != self._graph.signatures[node]:
-            self._explain(self._graph.states[node], state)
+        first = self._graph.states[node]
+        expected = set(map(self._stored_signature, self._graph.chance_nodes(node)))
+        if set(signatures) != expected or _standing(state) != _standing(first):
+            self._explain(first, state)
 
     def _twin(self, state: State) -> int:
         node = self._graph.index.get(self._transitions.key(state), -1)
@@ -126,7 +140,7 @@ class GraphCheck:
         while not state.over and transitions.applied < end:
             branch = self._rng.choice(transitions.branches(state, self._graph.is_best))
             thrown = branch.throw.sample(self._rng)
-            before, state = state, referee.apply(state, branch.move, thrown)[0]
+            before, state = state, referee.successor(state, branch.move, thrown)
             transitions.applied += 1
             node = self._graph.index.get(transitions.key(state))
             if node is None:
@@ -144,6 +158,21 @@ class GraphCheck:
         raise _wrong_key(
             self._rules, first, twin, "their moves do not always lead to the same keys"
         )
+
+
+def _differ_only_in_their_past(one: State, other: State) -> bool:
+    """Say whether only the turn, the throw, the dice or the cards' entries differ."""
+    if own_fields(one, State) != own_fields(other, State) or one.seat != other.seat:
+        return False
+    return one.cards is other.cards or [*map(_TOTAL, one.cards)] == [*map(_TOTAL, other.cards)]
+
+
+def _signature(chances: dict[int, float]) -> int:
+    return hash(frozenset(chances.items()))
+
+
+def _standing(state: State) -> list[int]:
+    return [state.seat, *map(_TOTAL, state.cards)]
 
 
 def _future(transitions: Transitions, state: State) -> dict[Hashable, str]:

@@ -97,7 +97,7 @@ class _Search:
             path.append((edge, state.seat))
             throw = referee.throw_for(state, move)
             thrown = throw.sorted(throw.sample(rng))
-            state = referee.apply(state, move, thrown)[0]
+            state = referee.successor(state, move, thrown)
             is_new = thrown not in edge.children
             node = edge.children.setdefault(thrown, {})
             if is_new or state.over:
@@ -117,7 +117,7 @@ class _Search:
                 move = moves[int(draw() * len(moves))]
             else:
                 move = referee.admit(state, policy(state, rng))[0]
-            state = referee.apply(state, move, referee.throw_for(state, move).sample(rng))[0]
+            state = referee.successor(state, move, referee.throw_for(state, move).sample(rng))
             played += 1
         return state if state.over else state.finish(), played
 

@@ -21,7 +21,7 @@ MAX_GRAPH_BYTES = 1_600_000_000  # by an estimate, with room to spare below 2 GB
 _MOVES_PER_POSITION = 20  # applied, for each position allowed
 _LEAST_MOVES = 100_000
 _BYTES_PER_NODE, _BYTES_PER_EDGE = 300, 70  # in the graph and in the solver's arrays
-_SAMPLE = 50
+_SAMPLE, _NODES_BETWEEN_SAMPLES = 20, 10_000
 _SHARED = (type, types.ModuleType, types.FunctionType, RuleSet)
 
 
@@ -32,9 +32,9 @@ class SizeLimit:
         self._graph, self._bytes_left, self._advance = graph, bytes_left, advance
         self._max_positions = max_positions
         self._max_applied = max(_MOVES_PER_POSITION * max_positions, _LEAST_MOVES)
-        self._first = self._measured = len(graph.states)
+        self._first = self._measured = self._shown = len(graph.states)
         self._applied_before, self._edges_before = graph.transitions.applied, len(graph.targets)
-        self._node_bytes = self._next_look = 0
+        self._node_bytes = 0
 
     @property
     def bytes(self) -> int:
@@ -51,14 +51,11 @@ class SizeLimit:
         states = self._graph.states
         if len(states) - self._first > self._max_positions:
             raise self._refusal(f"{self._max_positions:,} positions (max_positions)")
-        if self._graph.transitions.applied < self._next_look:
-            return
-        self._next_look = self._graph.transitions.applied + 1000
-        found = len(states) - self._measured
-        if found > max(2 * _SAMPLE, (self._measured - self._first) // 20):
+        self._advance(len(states) - self._shown)
+        found, self._shown = len(states) - self._measured, len(states)
+        if found > max(2 * _SAMPLE, min(self._measured - self._first, _NODES_BETWEEN_SAMPLES)):
             self._node_bytes += found * self._bytes_per_node(states)
             self._measured = len(states)
-            self._advance(found)
         if self.applied > self._max_applied:
             limit = f"{_MOVES_PER_POSITION} for each of max_positions"
             raise self._refusal(f"{rough_count(self._max_applied)} outcomes to try ({limit})")

@@ -1,25 +1,26 @@
 """One step ahead: where each move of a position leads, and with what chances."""
 
 import random
-from collections.abc import Callable, Hashable, Iterator
-from typing import Any, NamedTuple, TypeAlias
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 import attrs
 
 from dicekit.core.chances import Throw
-from dicekit.core.dice import trusted_dice
+from dicekit.core.dice import Dice, trusted_dice
 from dicekit.core.moves import Move, Roll
 from dicekit.core.referee import referee_for
 from dicekit.core.ruleset import RuleSet
 from dicekit.core.state import State
 from dicekit.family import family_of
 
-__all__ = ["Branch", "Ending", "IsBest", "Transitions", "ending_of"]
+__all__ = ["Branch", "Ending", "IsBest", "Transitions", "add_up", "as_chances", "ending_of"]
+
+_Name = TypeVar("_Name", bound=Hashable)
 
 
-@attrs.frozen
-class Ending:
-    """How a game ended. It is the key of every finished position."""
+class Ending(NamedTuple):
+    """How a game ended."""
 
     totals: tuple[int, ...]  # by seat
     winners: tuple[int, ...]  # their seats
@@ -35,11 +36,26 @@ def ending_of(state: State) -> Ending:
     return Ending(totals, tuple(map(state.players.index, state.winners)))
 
 
+def add_up(names: Iterable[_Name], weights: Iterable[float]) -> dict[_Name, float]:
+    """Return each name's weights together."""
+    sums: dict[_Name, float] = {}
+    for name, weight in zip(names, weights, strict=True):
+        sums[name] = sums[name] + weight if name in sums else weight
+    return sums
+
+
+def as_chances(names: Iterable[_Name], weights: Sequence[float]) -> dict[_Name, float]:
+    """Return each name's share of some whole-number weights."""
+    total = sum(weights)
+    return {name: weight / total for name, weight in add_up(names, weights).items()}
+
+
 IsBest: TypeAlias = Callable[[Ending, int], bool]
 """Says whether nothing could be better for a seat than this ending."""
 
 
-class Branch(NamedTuple):
+@attrs.define
+class Branch:
     """A legal move, before its dice are thrown."""
 
     move: Move
@@ -61,7 +77,7 @@ class Transitions:
     def key(self, state: State) -> Hashable:
         """Return `search_key`, completed by what that need not cover."""
         if state.over:
-            return ending_of(state)
+            return Ending, ending_of(state)  # the class keeps it apart from any key of the rules
         if state.left:
             return Ending, self._search_key(state), frozenset(map(state.players.index, state.left))
         return self._search_key(state)
@@ -77,47 +93,41 @@ class Transitions:
                 branches.append(Branch(move, throw, None, held and (rest, throw, held)))
                 continue
             self.applied += 1
-            after = referee.apply(state, move, self._no_dice)[0]
+            after = referee.successor(state, move, self._no_dice)
             branches.append(Branch(move, throw, after, None))
             if after.over and is_best and is_best(ending_of(after), state.seat):
                 return branches[-1:]
         return branches
 
-    def outcomes(
-        self, state: State, branch: Branch, shuffle: random.Random | None = None
-    ) -> Iterator[tuple[State, int]]:
-        """Go through the positions after a branch, with their weights.
-
-        With `shuffle`, sorted throws are put in some other order first.
-        """
-        move, throw, after, _ = branch
-        if after is not None:
-            yield after, 1
-            return
-        apply = self._referee.apply
-        self.applied += throw.outcome_count
-        for thrown, weight in throw.outcomes:
-            yield (
-                apply(state, move, throw.shuffled(thrown, shuffle) if shuffle else thrown)[0],
-                weight,
-            )
-
     def chances(
         self,
         state: State,
         branch: Branch,
-        name: Callable[[State], Any],
+        name: Callable[[State], _Name],
         shuffle: random.Random | None = None,
-    ) -> dict[Any, float]:
-        """Return the chance of each position after a branch, by the `name` that it is given."""
+    ) -> dict[_Name, float]:
+        """Return the chance of each position after a branch, by the `name` that it is given.
+
+        With `shuffle`, sorted throws are put in some other order first.
+        """
         if branch.after is not None:
             return {name(branch.after): 1.0}
-        weights: dict[Any, int] = {}
-        for after, weight in self.outcomes(state, branch, shuffle):
-            named = name(after)
-            weights[named] = weights.get(named, 0) + weight
-        total = branch.throw.total_weight
-        return {named: weight / total for named, weight in weights.items()}
+        return as_chances(self.outcomes(state, branch, name, shuffle), branch.throw.weights)
+
+    def outcomes(
+        self,
+        state: State,
+        branch: Branch,
+        name: Callable[[State], _Name],
+        shuffle: random.Random | None = None,
+    ) -> list[_Name]:
+        """Return the name of the position after each outcome of a branch's throw."""
+        move, throw, successor = branch.move, branch.throw, self._referee.successor
+        outcomes: Sequence[Dice] = throw.outcomes
+        if shuffle and throw.count > 1:
+            outcomes = [throw.shuffled(each, shuffle) for each in outcomes]
+        self.applied += len(outcomes)
+        return [name(successor(state, move, thrown)) for thrown in outcomes]
 
     def _held(self, state: State, roll: Roll) -> Hashable:
         faces, places = state.dice.faces if state.dice else (), roll.hold.positions

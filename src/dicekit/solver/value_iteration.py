@@ -6,6 +6,7 @@ where positions can come again, and bounds the error. Otherwise a node has a val
 found by backward induction (max^n), which needs a game in which no position comes again.
 """
 
+import functools
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,6 +20,7 @@ from dicekit.support.progress import Advance
 
 __all__ = ["Edges", "endless_node", "solve_by_seat", "solve_opposed"]
 
+_FEW_MOVES = 4
 _PRECISION = 1e-11  # of the spread of the payoffs. Errors add up, to less than a hundred times this
 _MAX_SWEEPS, _MAX_EDGE_VISITS = 1_000_000, 3 * 10**10
 
@@ -45,20 +47,26 @@ class Edges(NamedTuple):
     @classmethod
     def of(cls, graph: Graph, first: int) -> "Edges":
         """Return those of a graph's nodes from `first` on."""
-        parts = graph.move_starts, graph.moves, graph.edge_starts, graph.targets, graph.chances
+        parts = graph.move_starts, graph.moves, graph.edge_starts, graph.targets, graph.weights
         every = cls(np.arange(len(graph.states)), *(np.array(part) for part in parts))
+        totals = np.add.reduceat(every.chances, every.edge_starts[:-1])
+        every = every._replace(
+            chances=every.chances / np.repeat(totals, np.diff(every.edge_starts))
+        )
         return every.only((every.nodes >= first) & (np.diff(every.move_starts) > 0))
 
     def only(self, kept: NDArray[np.bool_]) -> "Edges":
         """Return those of some of the nodes."""
         rows = np.flatnonzero(kept)
         items, move_starts = _rows(self.move_starts, rows)
-        used, moves = np.unique(self.moves[items], return_inverse=True)
+        is_used = np.zeros(len(self.edge_starts) - 1, bool)
+        is_used[self.moves[items]] = True
+        used, moves = np.flatnonzero(is_used), (np.cumsum(is_used) - 1)[self.moves[items]]
         edges, edge_starts = _rows(self.edge_starts, used)
         targets, chances = self.targets[edges], self.chances[edges]
         return Edges(self.nodes[rows], move_starts, moves, edge_starts, targets, chances)
 
-    def means(self, values: Floats) -> Floats:
+    def means(self, values: NDArray[Any]) -> NDArray[Any]:
         """Given a value for every node of the graph, return the mean after each move."""
         weighed = values.take(self.targets)
         weighed *= self.chances
@@ -93,26 +101,47 @@ def endless_node(edges: Edges, count: int) -> int | None:
     return None
 
 
+class _Chooser:
+    """Takes each node's best move, for both bounds at once."""
+
+    def __init__(self, edges: Edges, signs: Floats) -> None:
+        self._signs = signs[edges.nodes]
+        self._move_signs = edges.by_move(self._signs)
+        self._firsts, counts = edges.move_starts[:-1], np.diff(edges.move_starts)
+        # With few moves, a pass for each node's nth is much quicker than `reduceat`.
+        few = range(counts.max() if counts.max() <= _FEW_MOVES else 0)
+        self._nths = [self._firsts + np.minimum(n, counts - 1) for n in few]
+
+    def __call__(self, by_move: NDArray[np.complex128]) -> NDArray[np.complex128]:
+        by_move *= self._move_signs
+        if self._nths:
+            pairs = functools.reduce(np.maximum, (by_move.take(n).view(float) for n in self._nths))
+        else:
+            pairs = np.maximum.reduceat(by_move.view(float).reshape(-1, 2), self._firsts)
+        best: NDArray[np.complex128] = pairs.ravel().view(complex) * self._signs
+        return best
+
+
 def solve_opposed(edges: Edges, values: Floats, signs: Floats, advance: Advance) -> None:
     """Fill in `values` for the edges' nodes, which maximize if their sign is 1, else minimize."""
     known = np.delete(values, edges.nodes)
-    bounds = values, values.copy()
-    bounds[0][edges.nodes], bounds[1][edges.nodes] = known.min(), known.max()
     tolerance = _PRECISION * max(np.ptp(known), np.abs(known).max() / 100)
-    move_signs, visits = edges.by_move(signs[edges.nodes]), 0
+    # The real part is the lower bound and the imaginary part the upper, so one pass serves both.
+    bounds = values * (1 + 1j)
+    bounds[edges.nodes] = complex(known.min(), known.max())
+    best, visits = _Chooser(edges, signs), 0
     for _ in range(_MAX_SWEEPS):
-        node_signs = signs[edges.nodes]
-        low, high = (edges.most(edges.means(each) * move_signs) * node_signs for each in bounds)
-        bounds[0][edges.nodes], bounds[1][edges.nodes] = low, high
-        settled = high - low <= tolerance
+        bounds[edges.nodes] = new = best(edges.means(bounds))
+        settled = new.imag - new.real <= tolerance
         if settled.mean() > 0.25:
-            for each in bounds:
-                each[edges.nodes[settled]] = ((low + high) / 2)[settled]
-            advance(int(settled.sum()))
+            nodes = edges.nodes[settled]
+            values[nodes] = (new.real + new.imag)[settled] / 2
+            bounds[nodes] = values[nodes] * (1 + 1j)
+            advance(len(nodes))
             if settled.all():
                 return
             edges = edges.only(~settled)
-            move_signs = edges.by_move(signs[edges.nodes])
+            best = _Chooser(edges, signs)
         if (visits := visits + len(edges.targets)) > _MAX_EDGE_VISITS:
             break
     raise InvalidInput(

@@ -28,7 +28,7 @@ def fast_replace(kind: type[_T]) -> Callable[..., _T]:
     fields = _fields(kind)
     keywords = ", ".join(f"{field.alias}=__unchanged" for field in fields)
     values = {f.name: f"__old.{f.name} if {f.alias} is __unchanged else {f.alias}" for f in fields}
-    return _generate(kind, f"__old, /, *, {keywords}", values)
+    return _generate(kind, f"__old, /, {keywords}", values)
 
 
 def _fields(kind: Any) -> tuple["attrs.Attribute[Any]", ...]:

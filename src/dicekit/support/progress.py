@@ -10,12 +10,16 @@ from typing import TypeAlias
 
 from dicekit.support.extras import requires_extra
 
-__all__ = ["Advance", "progress_bar"]
+__all__ = ["Advance", "no_progress", "progress_bar"]
 
 Advance: TypeAlias = Callable[[float], object]
 
 _QUIET_SECONDS = 0.3
 _SHARE = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
+
+
+def no_progress(_done: float) -> None:
+    """Show nothing."""
 
 
 @contextlib.contextmanager
@@ -26,7 +30,7 @@ def progress_bar(wanted: bool | None, title: str, counting: str = "") -> Iterato
     With `wanted` None, the bar shows where it would be welcome, once the work has lasted a moment.
     """
     if not (_is_welcome() if wanted is None else wanted):
-        yield lambda share: None
+        yield no_progress
         return
     with requires_extra("a progress bar", "tqdm"):
         from tqdm import tqdm

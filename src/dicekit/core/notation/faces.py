@@ -19,9 +19,13 @@ _WORDS = {
     "sixes": "6s",
     "aces": "1s",
 }
-_WORDS |= {"the": "", "my": "", "a": "", "an": "", "all": "", "both": ""}
+_WORDS |= {"the": "", "my": "", "a": "", "an": ""}
+_COUNT_AND_FACE = re.compile(
+    rf"\b({'|'.join(NUMBER_WORDS)}) (\d+|{'|'.join(NUMBER_WORDS)})\b(?!['’])"
+)
 _PHRASE = re.compile(
     r"(?P<times>(\d+) ?[x×*] ?(\d+)(?:['’]?s)?)"
+    r"|(?P<count_or_face>(\d+)#(\d+))"
     r"|(?P<so_many>(\d+) (\d+)['’]?s)"
     r"|(?P<every>(\d+)['’]?s)"
     r"|(?P<range>(\d+) ?(?:\.\.+|to|through) ?(\d+))"
@@ -32,8 +36,9 @@ _MOST_PHRASES = 6  # each can double the readings
 
 def read_faces(text: str, table: Dice) -> list[Faces]:
     """Return each different set of the table's dice that a text can mean: at least one."""
-    words = re.sub("[a-z]+", lambda word: _WORDS.get(word[0], word[0]), plain_dice_text(text))
-    words = " ".join(words.split())
+    words = _COUNT_AND_FACE.sub(r"\1#\2", plain_dice_text(text))  # as in "one 5"
+    words = " ".join(re.sub("[a-z]+", lambda word: _WORDS.get(word[0], word[0]), words).split())
+    words = re.sub(r"\b(?:all|both) (\d+)(?:['’]?s)?", r"\1s", words)
     phrases = list(_PHRASE.finditer(words))
     rest = _PHRASE.sub(" ", words)
     if len(phrases) > _MOST_PHRASES or re.search(r"[^\W\d]", rest) or not words:
@@ -78,6 +83,8 @@ def _meanings(phrase: re.Match[str], table: Dice) -> Iterator[Faces]:
         case "so_many":
             yield repeated(last, first) if first else (0,)
             yield listed(digits[0]) + repeated(last, table.count(last))
+        case "count_or_face":
+            yield from (repeated(last, first), (first, *listed(digits[1])))
         case "every":
             yield repeated(last, table.count(last))
         case kind:

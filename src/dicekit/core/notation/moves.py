@@ -56,6 +56,7 @@ class MoveReader(NamedTuple):
         raise InvalidInput(f"cannot read {quoted(text)} as {what}. Try {examples}.", "bad_move")
 
     def _standard_move(self, text: str, plain: str) -> Move | None:
+        plain = re.sub("^([a-z]+): ?", r"\1 ", plain)
         verb, _, rest = plain.partition(" ")
         if verb in _BY_BOX and rest:
             box = self._box(rest) or self._box(re.sub("^(out|in|as) ", "", rest))
@@ -68,6 +69,8 @@ class MoveReader(NamedTuple):
             return Roll()
         if verb == "bank" and rest in ("", *_EVERYTHING):
             return self._bank_all(said_all=bool(rest))
+        if _BY_FACE.get(verb) is Roll and rest.startswith(("all but ", "all except ")):
+            verb, rest = "reroll", rest.split(" ", 2)[2]
         if verb == "reroll" or (verb in _BY_FACE and rest):
             return self._by_faces(text, verb, rest)
         return self._bare_box(text, plain)
