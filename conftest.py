@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 
 # Seeded, and free of clocks, so that a run on a busy machine gives the same verdict.
 settings.register_profile(
@@ -17,6 +17,7 @@ settings.register_profile(
 settings.register_profile(
     "thorough", settings.get_profile("dicekit"), max_examples=1000, derandomize=False
 )
+settings.register_profile("unshrunk", settings.get_profile("dicekit"), phases=[Phase.generate])
 settings.load_profile("dicekit")
 
 

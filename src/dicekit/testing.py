@@ -19,7 +19,13 @@ from dicekit.play.game import Game
 from dicekit.play.history import transcript
 from dicekit.play.seeds import numbered_seed, read_seed
 from dicekit.search.graph import Graph
-from dicekit.search.key_check import GraphCheck, compare_order, compare_twins, merges_positions
+from dicekit.search.key_check import (
+    GraphCheck,
+    compare_order,
+    compare_orders,
+    compare_twins,
+    merges_positions,
+)
 from dicekit.search.size_limit import MAX_GRAPH_BYTES, SizeLimit
 from dicekit.search.transitions import Transitions
 from dicekit.support.errors import DicekitError, InvalidInput
@@ -99,7 +105,7 @@ class _KeyCheck:
                 )
             for each in states:
                 if not each.over:
-                    self.compare_with_earlier(each)
+                    self.compare_with_earlier(each, rng)
         except InvalidInput as error:
             raise AssertionError(str(error)) from error
 
@@ -117,13 +123,16 @@ class _KeyCheck:
             if error.code != "too_large":
                 raise AssertionError(str(error)) from error
 
-    def compare_with_earlier(self, state: State) -> None:
+    def compare_with_earlier(self, state: State, rng: random.Random) -> None:
         key = len(state.players), self.transitions.key(state)
         earlier, self.seen[key] = self.seen.get(key, state), state
-        if earlier != state and self.transitions.applied < _KEY_CHECK_WORK:
-            outcomes = sum(each.throw.outcome_count for each in self.transitions.branches(state))
-            if outcomes < _KEY_CHECK_WORK // 10:
-                compare_twins(self.transitions, earlier, state)
+        outcomes = sum(each.throw.outcome_count for each in self.transitions.branches(state))
+        if self.transitions.applied + 10 * outcomes > _KEY_CHECK_WORK:
+            return
+        if earlier != state:
+            compare_twins(self.transitions, earlier, state)
+        if not self.rules.order_matters and (state.dice is None or rng.random() < 0.1):
+            compare_orders(self.transitions, state, rng)
 
 
 class _Trial:

@@ -162,7 +162,7 @@ def ends_in_the_third_round(self, state, move, thrown):
         (variant(Race, apply=ends_in_the_third_round)(target=12), "turn="),
         (variant(Three, moves=first_die_stays)(), "order_matters"),
         (variant(Three, apply=one_order_is_lucky)(), "order_matters"),
-        (variant(Three, apply=first_box_counts)(), "inherited"),
+        (variant(Three, apply=first_box_counts, dice_count=2, sides=2, rolls=1)(), "inherited"),
     ],
 )
 def test_a_wrong_key_is_caught_by_the_solver_and_by_the_checker(rules, words):

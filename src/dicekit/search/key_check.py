@@ -26,7 +26,7 @@ from dicekit.support.errors import InvalidInput
 from dicekit.support.progress import Advance
 from dicekit.support.wording import quoted
 
-__all__ = ["GraphCheck", "compare_order", "compare_twins", "merges_positions"]
+__all__ = ["GraphCheck", "compare_order", "compare_orders", "compare_twins", "merges_positions"]
 
 # The least work for random games, in moves applied. Nobody has vouched for an inherited key.
 _PLAYOUT_WORK, _INHERITED_PLAYOUT_WORK = 1_000, 50_000
@@ -59,9 +59,10 @@ def compare_twins(transitions: Transitions, one: State, other: State) -> None:
     raise _wrong_key(transitions.rules, one, other, fault)
 
 
-def _compare_orders(transitions: Transitions, state: State, rng: random.Random) -> None:
+def compare_orders(transitions: Transitions, state: State, rng: random.Random) -> None:
     """Refuse rules that claim that order does not matter, if a move here shows that it does."""
     for branch in transitions.branches(state):
+        transitions.applied += 2 * branch.throw.outcome_count
         for thrown in branch.throw.outcomes if branch.throw.count > 1 else ():
             compare_order(
                 transitions, state, branch.move, thrown, branch.throw.shuffled(thrown, rng)
@@ -154,7 +155,7 @@ class GraphCheck:
     def _explain(self, first: State, twin: State) -> NoReturn:
         compare_twins(self._transitions, first, twin)
         for _ in range(20 if self._shuffle else 0):
-            _compare_orders(self._transitions, twin, self._rng)
+            compare_orders(self._transitions, twin, self._rng)
         raise _wrong_key(
             self._rules, first, twin, "their moves do not always lead to the same keys"
         )

@@ -85,6 +85,7 @@ class Transitions:
     def branches(self, state: State, is_best: IsBest | None = None) -> list[Branch]:
         """Return a position's moves; or just one, if it ends the game in a way that `is_best`."""
         referee, branches = self._referee, []
+        best: dict[Ending, Branch] = {}
         rest = (state.throw, self.key(state.replace(dice=None))) if self._rolls_alike else None
         for move in referee.playable(state):
             throw = referee.throw_for(state, move)
@@ -95,9 +96,10 @@ class Transitions:
             self.applied += 1
             after = referee.successor(state, move, self._no_dice)
             branches.append(Branch(move, throw, after, None))
-            if after.over and is_best and is_best(ending_of(after), state.seat):
-                return branches[-1:]
-        return branches
+            if after.over and is_best and is_best(ending := ending_of(after), state.seat):
+                best[ending] = branches[-1]
+        # Of several, one that does not depend on the order of the moves, so that twins agree.
+        return [best[max(best)]] if best else branches
 
     def chances(
         self,
