@@ -9,6 +9,7 @@
 from dicekit import built_in as _built_in  # noqa: F401 (it registers the families and games)
 from dicekit.core.boxes import BonusStatus, Entry
 from dicekit.core.dice import Dice, DiceLike
+from dicekit.core.die import Die, Draw
 from dicekit.core.events import Banked, Event, GameOver, Left, Rolled
 from dicekit.core.hold import Hold
 from dicekit.core.moves import Bank, Move, Roll, Score, Strike
@@ -16,7 +17,7 @@ from dicekit.core.options import option
 from dicekit.core.ruleset import RuleSet
 from dicekit.core.scorecard import Scorecard
 from dicekit.core.state import State, StateT, per_turn
-from dicekit.farkle.events import Farkled, FinalRound, HotDice
+from dicekit.farkle.events import Farkled, FinalRound, HotDice, Piggyback
 from dicekit.farkle.rules import Farkle
 from dicekit.farkle.scoring import Combination
 from dicekit.farkle.state import FarkleState
@@ -59,6 +60,8 @@ __all__ = [
     "DiceScore",
     "DiceTest",
     "DicekitError",
+    "Die",
+    "Draw",
     "Entry",
     "Event",
     "ExtraBonus",
@@ -78,6 +81,7 @@ __all__ = [
     "Left",
     "MissingExtra",
     "Move",
+    "Piggyback",
     "Roll",
     "Rolled",
     "RuleSet",

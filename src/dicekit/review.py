@@ -25,7 +25,7 @@ __all__ = ["Account", "Decision", "Review", "review"]
 
 _ROUNDING = 1e-9  # moves that differ by less are equally good
 _MISTAKES_SHOWN = 5
-_MAX_NEW_POSITIONS = 200_000  # for one move, so that giving up on the earlier ones takes seconds
+_MAX_NEW_POSITIONS = 20_000  # for one move: where there are more, the earlier moves are skipped
 
 
 @attrs.frozen

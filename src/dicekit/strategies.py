@@ -1,7 +1,12 @@
 """Hypothesis strategies for dice, holds and positions, to test your own game with."""
 
+from collections.abc import Iterable
+
+from dicekit.core.chances import Throw
 from dicekit.core.dice import Dice
+from dicekit.core.die import Die, Draw
 from dicekit.core.hold import Hold
+from dicekit.core.referee import referee_for
 from dicekit.core.ruleset import RuleSet
 from dicekit.core.state import StateT
 from dicekit.play.game import Game
@@ -13,8 +18,12 @@ with requires_extra("dicekit.strategies", "hypothesis"):
 __all__ = ["dice", "holds", "states"]
 
 
-def dice(count: int = 5, sides: int = 6) -> st.SearchStrategy[Dice]:
+def dice(
+    count: int = 5, sides: int = 6, *, kinds: Iterable[Die | Draw] | None = None
+) -> st.SearchStrategy[Dice]:
     """Draw `count` dice. Many alike come far more often than on a table, to reach rare rules.
+
+    With `kinds`, a list such as `dice_for` returns, those dice are thrown instead.
 
     >>> from hypothesis import given
     >>> from dicekit import FiveDice
@@ -23,12 +32,19 @@ def dice(count: int = 5, sides: int = 6) -> st.SearchStrategy[Dice]:
     ...     assert FiveDice().score("chance", roll) == sum(roll)
     >>> test_chance()
     """
+    if kinds is not None:
+        return _thrown(Throw(tuple(kinds), sides, ordered=True))
     face = st.integers(1, sides)
     few_faces = st.lists(face, min_size=1, max_size=2).map(st.sampled_from)
     faces = (st.just(face) | few_faces).flatmap(
         lambda one: st.lists(one, min_size=count, max_size=count)
     )
     return faces.map(lambda drawn: Dice(drawn, sides))
+
+
+@st.composite
+def _thrown(draw: st.DrawFn, throw: Throw) -> Dice:
+    return throw.roll(lambda _place, count, _is_draw: draw(st.integers(0, count - 1)))
 
 
 def holds(dice_count: int = 5) -> st.SearchStrategy[Hold]:
@@ -53,7 +69,10 @@ def states(
             if game.over:
                 break
             move = draw(st.sampled_from(game.moves()))
-            game.play(move, draw(dice(len(rules.throws(game.state, move)), rules.sides)))
+            throw = referee_for(rules).throw_for(game.state, move)
+            game.play(
+                move, draw(dice(throw.count, rules.sides) if throw.is_plain else _thrown(throw))
+            )
         return game.state
 
     return reachable()

@@ -8,7 +8,6 @@ from typing import Any
 import attrs
 
 from dicekit.core.declaration import overrides_play
-from dicekit.core.dice import Dice
 from dicekit.core.events import Event
 from dicekit.core.moves import Move
 from dicekit.core.referee import referee_for
@@ -195,8 +194,8 @@ class _Trial:
 
     def check_listed(self, state: State, before: object, move: Move) -> None:
         try:
-            _, places = referee_for(self.rules).admit(state, move)
-            faces = Dice([self.rng.randint(1, self.rules.sides) for _ in places], self.rules.sides)
+            referee = referee_for(self.rules)
+            faces = referee.throw_for(state, referee.admit(state, move)[0]).sample(self.rng)
             after, events = self.rules.step(state, move, faces)
         except DicekitError as error:
             raise AssertionError(f"{str(move)!r} is listed, but refused: {error}") from error

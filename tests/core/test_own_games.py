@@ -56,7 +56,7 @@ BOX = Category("box", sum)
         ({"categories": (Category("box", sum, after="box"),)}, "names the box 'box'"),
         ({"roll": 1}, "Did you mean 'rolls'?"),
         ({"bonus": (Bonus("b", "box", 1, 1),)}, "Did you mean 'bonuses'?"),
-        ({"dice_count": 11}, "1 to 10"),
+        ({"dice_count": 13}, "1 to 12"),
         ({"sides": 1001}, "1,000"),
         ({"rolls": 0}, "rolls"),
         ({"max_players": "4"}, "max_players"),

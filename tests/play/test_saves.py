@@ -81,10 +81,10 @@ def test_a_file_that_an_editor_saved_again(encoding, ascii_only, tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "code", "words"),
     [
-        ('"format": 1', '"format": 2', "newer_format", "newer"),
-        ('"format": 1', '"format": true', "bad_save", '"format"'),
-        ('"format": 1', '"format": 0', "bad_save", '"format"'),
-        ('"format": 1', '"format": 1, "format": 1', "bad_save", "twice"),
+        ('"format": 2', '"format": 3', "newer_format", "newer"),
+        ('"format": 2', '"format": true', "bad_save", '"format"'),
+        ('"format": 2', '"format": 0', "bad_save", '"format"'),
+        ('"format": 2', '"format": 2, "format": 1', "bad_save", "twice"),
         ('"five_dice"', '"os.system"', "unknown_rules", "os.system"),
         ('"anywhere"', '"nowhere"', "bad_save", "joker"),
         ('"joker": "anywhere", ', "", "bad_save", "lacks 'joker'"),

@@ -96,7 +96,10 @@ def test_other_refusals():
         {"categories": [Category(f"b{n}", sum) for n in range(40)]},
         {"categories": [Category(f"b{n}", sum) for n in range(2000)]},
         {"dice_count": 10, "sides": 1000},
-        {"bonuses": [Bonus(f"b{n}", ["box"], 30 - n, 1) for n in range(9)]},
+        {
+            "categories": [Category(f"b{n}", sum) for n in range(9)],
+            "bonuses": [Bonus(f"b{n}", [f"b{n}"], 30, 1) for n in range(9)],
+        },
     ],
     ids=["boxes", "very many boxes", "dice", "bonuses"],
 )

@@ -4,42 +4,106 @@ Chances are whole-number weights, so that sums stay exact: a throw's chance is i
 weights of all throws together.
 """
 
+import bisect
 import functools
 import itertools
 import math
 import random
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import TypeAlias
 
-from dicekit.core.dice import Dice, Faces, trusted_dice
+from dicekit.core.dice import Dice, Faces, dice_of, picked, trusted_dice
+from dicekit.core.die import Die, Draw, fair_die
 from dicekit.support.caching import cached_property
 from dicekit.support.errors import InvalidInput
 from dicekit.support.wording import rough_count
 
-__all__ = ["Throw", "sorted_throws"]
+__all__ = ["Throw", "mixed_throws", "reduced_weights", "sorted_throws"]
 
 _MAX_OUTCOMES = 300_000
 
+_Outcome: TypeAlias = tuple[tuple[Die, int], ...]  # a kind and a face for each of some places
+
+
+@functools.lru_cache(maxsize=1024)
+def reduced_weights(die: Die) -> tuple[int, ...]:
+    """Return a die's weights in their lowest terms."""
+    divisor = math.gcd(*die.weights)
+    return tuple(weight // divisor for weight in die.weights)
+
+
+@functools.lru_cache(maxsize=64)
+def sorted_throws(count: int, die: Die) -> Mapping[Faces, int]:
+    """Return each throw of so many like dice, faces sorted, with its weight, which may be 0.
+
+    >>> sorted_throws(2, Die(weights=[1, 2]))
+    {(1, 1): 1, (1, 2): 4, (2, 2): 4}
+    """
+    weights = (0, *reduced_weights(die))
+    throws = itertools.combinations_with_replacement(range(1, die.sides + 1), count)
+    return {faces: _orders(faces) * math.prod(weights[f] for f in faces) for faces in throws}
+
+
+def mixed_throws(dice: Sequence[Die]) -> Iterator[tuple[Faces, int]]:
+    """Go through the throws that can come, with their weights. Like neighbours are sorted."""
+    groups = (
+        sorted_throws(len(list(alike)), die).items() for die, alike in itertools.groupby(dice)
+    )
+    throws: list[tuple[Faces, int]] = [((), 1)]
+    for group in groups:
+        throws = [(a + b, one * other) for a, one in throws for b, other in group if other]
+    return iter(throws)
+
+
+def _orders(items: Sequence[object]) -> int:
+    repeats = map(math.factorial, Counter(items).values())
+    return math.factorial(len(items)) // math.prod(repeats)
+
 
 class Throw:
-    """The dice that a move throws. Unless `ordered`, outcomes come with their faces sorted."""
+    """The dice that a move throws.
 
-    def __init__(self, count: int, sides: int, ordered: bool) -> None:
-        self.count, self._sides, self._ordered = count, sides, ordered
-        self._faces = range(1, sides + 1)
-        self.outcome_count: int = sides**count if ordered else math.comb(count + sides - 1, count)
+    Places are *alike* if they have equal dice, or are filled by one draw. Unless `ordered`, the
+    outcomes that differ only in the order within such places count as one, which is sorted.
+    """
+
+    def __init__(self, parts: Sequence[Die | Draw], sides: int, ordered: bool) -> None:
+        self.parts, self._sides, self._ordered = tuple(parts), sides, ordered
+        alike: dict[Die | int, list[int]] = {}
+        self.count = 0
+        for number, part in enumerate(self.parts):
+            size = part.count if isinstance(part, Draw) else 1
+            own = alike.setdefault(number if isinstance(part, Draw) else part, [])
+            own += range(self.count, self.count + size)
+            self.count += size
+        self._groups = [
+            (self.parts[key] if isinstance(key, int) else key, places)
+            for key, places in alike.items()
+        ]
+        self.is_plain = all(part == fair_die(sides) for part in self.parts)
+        self.outcome_count = math.prod(
+            self._most(part, len(places)) for part, places in self._groups
+        )
+
+    def _most(self, part: Die | Draw, count: int) -> int:
+        faces = len(_faces_of(part))
+        if self._ordered or not count:
+            return int(faces**count)
+        return math.comb(count + faces - 1, count)
 
     @cached_property
     def outcomes(self) -> tuple[Dice, ...]:
-        """The different outcomes."""
-        return tuple(trusted_dice(faces, self._sides) for faces in self._weight_by_faces)
+        """The different outcomes; `outcome_count` at most."""
+        return tuple(dice for dice, _ in self._weighted)
 
     @cached_property
     def weights(self) -> tuple[int, ...]:
         """The weight of each outcome."""
-        return tuple(self._weight_by_faces.values())
+        return tuple(weight for _, weight in self._weighted)
 
     @cached_property
-    def _weight_by_faces(self) -> Mapping[Faces, int]:
+    def _weighted(self) -> list[tuple[Dice, int]]:
         if self.outcome_count > _MAX_OUTCOMES:
             hint = " If their order changes nothing, set order_matters = False." * self._ordered
             raise InvalidInput(
@@ -47,36 +111,94 @@ class Throw:
                 f"the limit is {_MAX_OUTCOMES:,}.{hint} bots.search plays a game of any size.",
                 "too_large",
             )
+        places = [place for _, own in self._groups for place in own]
+        order = sorted(range(self.count), key=places.__getitem__)
+        groups = [self._group_outcomes(part, len(own)) for part, own in self._groups]
+        weighted = []
+        for chosen in itertools.product(*groups):
+            shown = [each for outcome, _ in chosen for each in outcome]
+            weight = math.prod(weight for _, weight in chosen)
+            weighted.append((self._dice([shown[index] for index in order]), weight))
+        return weighted
+
+    def _group_outcomes(self, part: Die | Draw, count: int) -> list[tuple[_Outcome, int]]:
+        faces = _faces_of(part)
+        outcomes: Iterable[_Outcome] = itertools.combinations_with_replacement(faces, count)
         if self._ordered:
-            return dict.fromkeys(itertools.product(self._faces, repeat=self.count), 1)
-        return sorted_throws(self.count, self._sides)
+            outcomes = itertools.product(faces, repeat=count)
+        # Each kind's weights are scaled to one sum, so that all outcomes are on one scale.
+        sums = {die: sum(reduced_weights(die)) for die, _ in faces}
+        scale = math.lcm(*sums.values())
+        weight_of = {(d, f): reduced_weights(d)[f - 1] * scale // sums[d] for d, f in faces}
+        cup = Counter(part.dice) if isinstance(part, Draw) else None
+        weighted = []
+        for outcome in outcomes:
+            weight = math.prod(map(weight_of.__getitem__, outcome))
+            if cup:
+                drawn = Counter(die for die, _ in outcome)
+                weight *= math.prod(math.perm(cup[die], drawn[die]) for die in drawn)
+            if weight:
+                weighted.append((outcome, weight if self._ordered else weight * _orders(outcome)))
+        return weighted
+
+    def roll(self, below: Callable[[int, int, bool], int]) -> Dice:
+        """Throw the dice with `below(place, n, is_draw)`, which gives a number from 0 to n - 1."""
+        shown: list[tuple[Die, int]] = []
+        for part in self.parts:
+            cup = list(part.dice) if isinstance(part, Draw) else []
+            for _ in range(part.count if isinstance(part, Draw) else 1):
+                die = part if isinstance(part, Die) else cup.pop(below(len(shown), len(cup), True))
+                ends = _running_weights(die)
+                shown.append((die, bisect.bisect(ends, below(len(shown), ends[-1], False)) + 1))
+        return self._dice(shown)
 
     def sample(self, rng: random.Random) -> Dice:
         """Return a random outcome, in any order."""
         sides, draw = self._sides, rng.random
-        return trusted_dice(tuple([int(draw() * sides) + 1 for _ in range(self.count)]), sides)
+        if not self.is_plain:
+            return self.roll(lambda _place, count, _is_draw: int(draw() * count))
+        faces = tuple([int(draw() * sides) + 1 for _ in range(self.count)])
+        return trusted_dice(faces, sides, None)
 
     def sorted(self, thrown: Dice) -> Dice:
         """Return an outcome as `outcomes` lists it."""
-        return thrown if self._ordered else trusted_dice(tuple(sorted(thrown.faces)), self._sides)
+        if self._ordered:
+            return thrown
+        if self.is_plain:
+            return trusted_dice(tuple(sorted(thrown.faces)), self._sides, None)
+        shown = list(zip(thrown.kinds, thrown.faces, strict=True))
+        return self._rearranged(
+            thrown, lambda part, own: sorted(own, key=lambda p: _faces_of(part).index(shown[p]))
+        )
 
     def shuffled(self, thrown: Dice, rng: random.Random) -> Dice:
         """Return an outcome in another order that is just as likely, if it has another."""
-        faces = tuple(rng.sample(thrown.faces, self.count))
-        return trusted_dice(faces[::-1] if faces == thrown.faces else faces, self._sides)
+        other = self._rearranged(thrown, lambda _, own: rng.sample(own, len(own)))
+        return self._rearranged(thrown, lambda _, own: own[::-1]) if other == thrown else other
+
+    def _rearranged(
+        self, thrown: Dice, order: Callable[[Die | Draw, list[int]], list[int]]
+    ) -> Dice:
+        sources = list(range(self.count))
+        for part, own in self._groups:
+            for place, source in zip(own, order(part, own), strict=True):
+                sources[place] = source
+        return picked(thrown, sources)
+
+    def _dice(self, shown: Sequence[tuple[Die, int]]) -> Dice:
+        faces = tuple([face for _, face in shown])
+        if self.is_plain:
+            return trusted_dice(faces, self._sides, None)
+        return dice_of(faces, tuple([die for die, _ in shown]), self._sides)
 
 
-@functools.lru_cache(maxsize=64)
-def sorted_throws(count: int, sides: int) -> Mapping[Faces, int]:
-    """Return each throw of so many dice, faces sorted, with the number of orders that give it.
-
-    >>> sorted_throws(2, 2)
-    {(1, 1): 1, (1, 2): 2, (2, 2): 1}
-    """
-    throws = itertools.combinations_with_replacement(range(1, sides + 1), count)
-    return {faces: _orders(faces) for faces in throws}
+@functools.lru_cache(maxsize=1024)
+def _faces_of(part: Die | Draw) -> list[tuple[Die, int]]:
+    """List each kind and face that one place can show."""
+    dice = dict.fromkeys(part.dice) if isinstance(part, Draw) else [part]
+    return [(die, face) for die in dice for face, weight in enumerate(die.weights, 1) if weight]
 
 
-def _orders(faces: Faces) -> int:
-    repeats = (math.factorial(faces.count(face)) for face in set(faces))
-    return math.factorial(len(faces)) // math.prod(repeats)
+@functools.lru_cache(maxsize=1024)
+def _running_weights(die: Die) -> tuple[int, ...]:
+    return tuple(itertools.accumulate(reduced_weights(die)))

@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 import attrs
 
+from dicekit.core.die import Die
 from dicekit.core.moves import kind_of
 from dicekit.core.options import check_savable
 from dicekit.support.errors import InvalidInput
@@ -22,7 +23,7 @@ __all__ = [
 
 _Class = TypeVar("_Class", bound=type)
 
-_METHODS_OF_PLAY = ("start", "moves", "check", "throws", "apply", "end_turn")
+_METHODS_OF_PLAY = ("start", "moves", "check", "throws", "dice_for", "apply", "end_turn")
 _STANDARD_METHODS: dict[type, dict[str, object]] = {}
 _AS_WRITTEN = "_as_written"
 _FIELD = type(attrs.field())
@@ -32,6 +33,8 @@ _MISSPELLINGS = {
     "roll": "rolls",
     "side": "sides",
     "dice": "dice_count",
+    "die": "dice",
+    "carry_roll": "carry_rolls",
     "order_matter": "order_matters",
 }
 
@@ -40,7 +43,9 @@ def remember_as_written(kind: type) -> None:
     """Note a new class's plain values, before attrs drops those that have an option's name."""
     if _AS_WRITTEN not in vars(kind):
         plain = {
-            k: v for k, v in vars(kind).items() if isinstance(v, int | float | str | tuple | list)
+            k: v
+            for k, v in vars(kind).items()
+            if isinstance(v, int | float | str | tuple | list | Die)
         }
         setattr(kind, _AS_WRITTEN, plain)
 

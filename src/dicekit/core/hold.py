@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import functools
 import itertools
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 import attrs
 
-from dicekit.core.dice import Dice, DiceLike, Faces
-from dicekit.core.notation.faces import no_such_faces, read_faces
+from dicekit.core.dice import Dice, DiceLike, picked, special_kinds
+from dicekit.core.notation.faces import no_such_faces
+from dicekit.core.notation.kinds import read_places
 from dicekit.support.errors import InvalidInput
 from dicekit.support.inputs import items_of, whole_number
 from dicekit.support.limits import MAX_DICE, MAX_SIDES
@@ -61,11 +62,12 @@ class Hold(Collection[int]):
         """
         table = _any_dice(dice)
         if isinstance(faces, str) and faces.strip():
-            readings = read_faces(faces, table)
-            if len(readings) > 1:
-                meanings = join_words(repr(str(Dice(each, table.sides))) for each in readings)
-                raise InvalidInput(f"{quoted(faces)} can mean {meanings}. Give one.", "ambiguous")
-            return leftmost(table.faces, readings[0])
+            holds = [cls(places) for places in read_places(faces, table)]
+            meanings = {str(hold.pick(table)): hold for hold in reversed(holds)}
+            if len(meanings) > 1:
+                listing = join_words(map(repr, reversed(meanings)))
+                raise InvalidInput(f"{quoted(faces)} can mean {listing}. Give one.", "ambiguous")
+            return holds[0]
         wanted = Dice(faces, table.sides)
         for face in wanted.counts - table.counts:
             raise no_such_faces(wanted.faces, face, table)
@@ -82,7 +84,9 @@ class Hold(Collection[int]):
         Dice([5, 6])
         """
         table = _any_dice(dice)
-        return Dice([table[place] for place in self.positions], table.sides)
+        if self.positions:
+            table[self.positions[-1]]  # which explains a place that is not there
+        return picked(table, self.positions)
 
     def __contains__(self, position: object) -> bool:
         return position in self.positions
@@ -105,7 +109,7 @@ def _any_dice(dice: DiceLike) -> Dice:
     return Dice(faces, max((6, *faces)))
 
 
-def leftmost(faces: Faces, hand: Faces) -> Hold:
+def leftmost(faces: Sequence[object], hand: Sequence[object]) -> Hold:
     """Return the hold of the leftmost dice that make a hand, which must be among the faces."""
     missing, places = list(hand), []
     for place, face in enumerate(faces):
@@ -116,8 +120,10 @@ def leftmost(faces: Faces, hand: Faces) -> Hold:
 
 
 def leftmost_twin(dice: Dice, hold: Hold) -> Hold:
-    """Return the leftmost hold of dice like these. Advice and search list only that one."""
-    return leftmost(dice.faces, tuple([dice.faces[place] for place in hold.positions]))
+    """Return the leftmost hold of dice with these faces and kinds."""
+    kinds = special_kinds(dice)
+    shown = dice.faces if kinds is None else tuple(zip(dice.faces, kinds, strict=True))
+    return leftmost(shown, [shown[place] for place in hold.positions])
 
 
 _shared_hold = functools.lru_cache(maxsize=1024)(Hold)

@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 import attrs
 
+from dicekit.core.die import Die
 from dicekit.support.errors import InvalidInput
 from dicekit.support.inputs import as_int, whole_number
 from dicekit.support.limits import MAX_OPTION
@@ -23,7 +24,8 @@ def option(
     """Declare an option of a rule set, and refuse wrong values for it with `InvalidInput`.
 
     A value must be of the default's kind: a bool, a whole number from `at_least` to `at_most`,
-    or a text, which must be one of the `choices` if there are any.
+    a text, which must be one of the `choices` if there are any, a `Die`, or a tuple. A saved game
+    from before an option was added opens with its default.
 
     >>> from dicekit import FiveDice
     >>> @attrs.frozen(kw_only=True)
@@ -50,7 +52,7 @@ def option(
 
     return attrs.field(
         default=default,
-        converter=_plain,
+        converter=_as_tuples if isinstance(default, tuple) else _plain,
         validator=check,
         kw_only=True,
         metadata={CHOICES: allowed},
@@ -60,6 +62,10 @@ def option(
 def _plain(value: Any) -> Any:
     number = as_int(value)
     return value if number is None else number
+
+
+def _as_tuples(value: Any) -> Any:
+    return tuple(map(_as_tuples, value)) if isinstance(value, list | tuple) else value
 
 
 def check_savable(name: str, value: object) -> None:
@@ -72,9 +78,9 @@ def check_savable(name: str, value: object) -> None:
             raise InvalidInput(
                 f"{name} is {quoted(value)}, past the limit of {MAX_OPTION:,}.", "bad_option"
             )
-    elif not (value is None or isinstance(value, str)):
+    elif not (value is None or isinstance(value, str | Die)):
         raise InvalidInput(
-            f"{name} is {quoted(value)}, but an option must be a number, a text, a bool, None "
-            "or a tuple of those, so that a saved game can hold it.",
+            f"{name} is {quoted(value)}, but an option must be a number, a text, a bool, a Die, "
+            "None or a tuple of those, so that a saved game can hold it.",
             "bad_option",
         )

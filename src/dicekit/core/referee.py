@@ -5,6 +5,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Generic
 
@@ -14,8 +15,10 @@ from dicekit.core.boxes import boxes_of
 from dicekit.core.chances import Throw
 from dicekit.core.declaration import overrides_play
 from dicekit.core.dice import Dice, DiceLike, exact_dice
+from dicekit.core.die import Die, Draw, fair_die
 from dicekit.core.events import Event, GameOver
 from dicekit.core.moves import Move, Score, Strike
+from dicekit.core.notation.kinds import read_throw
 from dicekit.core.notation.moves import not_now, require_own_text
 from dicekit.core.state import StateT, with_throw_counted
 from dicekit.support.caching import cached_on_instance
@@ -26,7 +29,7 @@ from dicekit.support.wording import quoted
 if TYPE_CHECKING:
     from dicekit.core.ruleset import RuleSet
 
-__all__ = ["Referee", "game_over", "referee_for", "require_rules"]
+__all__ = ["Referee", "game_over", "has_plain_dice", "referee_for", "require_rules"]
 
 _BOX_MOVES = (Score, Strike)
 _STATE_AND_EVENTS = "a state and a list of events"
@@ -43,7 +46,11 @@ class Referee(Generic[StateT]):
         self.overridden = frozenset(overrides_play(rules))
         # A family's own `check` refuses exactly what its `moves` leaves out, and is far quicker.
         self._trusts_check = not {"moves", "check", "throws"} & self.overridden
-        self._throws: dict[int, Throw] = {}
+        self.has_plain_dice = "dice_for" not in self.overridden and has_plain_dice(rules)
+        self._throw = functools.lru_cache(maxsize=4096)(self._make_throw)
+        self._plain_throw = functools.cache(
+            lambda count: Throw([fair_die(rules.sides)] * count, rules.sides, rules.order_matters)
+        )
         self._boxes = boxes_of(rules)
         self._box_names = frozenset(self._boxes.names if self._boxes else ())
         self._last_listed: tuple[StateT | None, tuple[Move, ...]] = None, ()
@@ -71,12 +78,26 @@ class Referee(Generic[StateT]):
         """Return the dice that a legal move throws, which may be none."""
         places = self._rules.throws(state, move)
         try:
-            return self._throws[len(places)]
-        except KeyError:
-            throw = Throw(len(places), self._rules.sides, self._rules.order_matters)
-            return self._throws.setdefault(len(places), throw)
+            count = len(places)
         except TypeError:
             raise self._wrong_return("throws", _DISTINCT_PLACES, places) from None
+        if self.has_plain_dice or not count:
+            return self._plain_throw(count)
+        parts = self._rules.dice_for(state, move)
+        try:
+            throw = self._throw(tuple(parts))
+        except TypeError:
+            throw = None
+        if throw is None or throw.count != count:
+            raise self._wrong_return(
+                "dice_for", f"a Die or a Draw for each of {count} places", parts
+            )
+        return throw
+
+    def _make_throw(self, parts: tuple[Die | Draw, ...]) -> Throw | None:
+        if not all(isinstance(part, Die | Draw) for part in parts):
+            return None
+        return Throw(parts, self._rules.sides, self._rules.order_matters)
 
     def as_listed(self, state: StateT, move: Move) -> Move:
         """Return the legal move that equals this one, whose text a saved game can read back."""
@@ -105,9 +126,11 @@ class Referee(Generic[StateT]):
             raise self._wrong_return("throws", _DISTINCT_PLACES, places)
         return move, places
 
-    def read_throw(self, faces: DiceLike, places: Sequence[int]) -> Dice:
-        """Read the real dice that a user gave for these places."""
-        return exact_dice(faces, len(places), self._rules.sides, "this move throws")
+    def read_throw(self, state: StateT, move: Move, faces: DiceLike, count: int) -> Dice:
+        """Read the real dice that a user gave for an admitted move, which throws so many."""
+        if self.has_plain_dice or (throw := self.throw_for(state, move)).is_plain:
+            return exact_dice(faces, count, self._rules.sides, "this move throws")
+        return read_throw(faces, throw.parts, "this move throws")
 
     def apply(self, state: StateT, move: Move, thrown: Dice) -> tuple[StateT, tuple[Event, ...]]:
         """Play an admitted move, count its throw, and add `GameOver` if it ends the game."""
@@ -156,6 +179,12 @@ class Referee(Generic[StateT]):
         return InvalidInput(
             f"{owner}.{method} must return {wanted}, not {quoted(got)}.", "bad_rules"
         )
+
+
+@functools.singledispatch
+def has_plain_dice(rules: object) -> bool:
+    """Say whether the inherited `dice_for` gives only fair dice, and so need not be asked."""
+    return True
 
 
 @cached_on_instance

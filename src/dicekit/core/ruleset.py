@@ -11,7 +11,8 @@ import attrs
 
 from dicekit.core.boxes import ByBox, boxes_of
 from dicekit.core.declaration import remember_as_written, standard_play
-from dicekit.core.dice import Dice, DiceLike
+from dicekit.core.dice import Dice, DiceLike, in_any_order
+from dicekit.core.die import Die, Draw, fair_die
 from dicekit.core.events import Event, Left
 from dicekit.core.hold import Hold
 from dicekit.core.moves import Bank, Move, Roll, Score, Strike, kind_of
@@ -72,6 +73,13 @@ class RuleSet(abc.ABC, Generic[StateT]):
         The library counts the throw and adds the `GameOver` event.
         """
 
+    def dice_for(self, state: StateT, move: Move) -> Sequence[Die | Draw]:
+        """List a `Die` or a `Draw` for the places that `throws` gives, in their order.
+
+        It is asked only of a move that throws. By default the dice are fair, with `sides` sides.
+        """
+        return (fair_die(self.sides),) * len(self.throws(state, move))
+
     def check(self, state: StateT, move: Move) -> None:
         """Raise `IllegalMove` unless `move` is one of `moves`.
 
@@ -102,7 +110,9 @@ class RuleSet(abc.ABC, Generic[StateT]):
         lead to the same keys with the same chances. It is never asked of a finished game, and need
         not say who is playing. The default, the whole state, is always right and soon too large.
         """
-        return state if self.order_matters else _in_any_order(attrs.astuple(state, recurse=False))
+        return (
+            state if self.order_matters else _with_dice_sorted(attrs.astuple(state, recurse=False))
+        )
 
     def preview(self, state: StateT) -> dict[str, int]:
         """Return what each box would score now; by default, nothing."""
@@ -170,7 +180,7 @@ class RuleSet(abc.ABC, Generic[StateT]):
         """
         referee = referee_for(self)
         move, places = referee.admit(state, move)
-        return referee.apply(state, move, referee.read_throw(faces, places))
+        return referee.apply(state, move, referee.read_throw(state, move, faces, len(places)))
 
     @property
     def title(self) -> str:
@@ -207,13 +217,15 @@ class RuleSet(abc.ABC, Generic[StateT]):
         return functools.partial(type(self), **self.options), ()
 
 
-def _in_any_order(value: object) -> Hashable:
+def _with_dice_sorted(value: object) -> Hashable:
     """Return a value with all the dice in it sorted."""
     if isinstance(value, Dice):
-        return tuple(sorted(value.faces))
+        return in_any_order(value)
     if isinstance(value, Scorecard):
-        return tuple((each.label, each.points, _in_any_order(each.dice)) for each in value.entries)
-    return tuple(map(_in_any_order, value)) if isinstance(value, tuple) else value
+        return tuple(
+            (each.label, each.points, _with_dice_sorted(each.dice)) for each in value.entries
+        )
+    return tuple(map(_with_dice_sorted, value)) if isinstance(value, tuple) else value
 
 
 def require_seats(rules: RuleSet[Any], names: tuple[str, ...]) -> None:

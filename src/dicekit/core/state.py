@@ -19,7 +19,15 @@ from dicekit.support.wording import quoted, suggestion
 if TYPE_CHECKING:
     from dicekit.core.ruleset import RuleSet
 
-__all__ = ["State", "StateT", "own_fields", "per_turn", "require_state", "with_throw_counted"]
+__all__ = [
+    "State",
+    "StateT",
+    "own_fields",
+    "per_turn",
+    "per_turn_keyword",
+    "require_state",
+    "with_throw_counted",
+]
 
 _T = TypeVar("_T")
 StateT = TypeVar("StateT", bound="State")
@@ -36,6 +44,11 @@ def per_turn(default: _T) -> _T:
     ...     turn_points: int = per_turn(0)
     """
     return attrs.field(default=default, metadata={_PER_TURN: True})
+
+
+def per_turn_keyword(default: _T) -> _T:
+    """Declare a `per_turn` field that takes no position, so that subclasses' fields keep theirs."""
+    return attrs.field(default=default, metadata={_PER_TURN: True}, kw_only=True)
 
 
 @attrs.frozen

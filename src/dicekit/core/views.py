@@ -6,7 +6,8 @@ from typing import Any
 
 import attrs
 
-from dicekit.core.dice import Dice
+from dicekit.core.dice import Dice, special_kinds
+from dicekit.core.die import kind_name
 from dicekit.core.events import Event
 from dicekit.core.hold import Hold
 from dicekit.core.moves import Move, kind_of
@@ -52,5 +53,15 @@ def plain_data(value: object) -> Any:
 
 
 def _fields(value: Any) -> dict[str, Any]:
+    """Return an attrs value's fields. Dice that are not plain bring their labels and kinds."""
     names = [field.name for field in attrs.fields(type(value)) if not field.name.startswith("_")]
-    return {name: plain_data(getattr(value, name)) for name in names}
+    fields = {name: plain_data(getattr(value, name)) for name in names}
+    for name in names:
+        field = getattr(value, name)
+        several = field if isinstance(field, tuple) else (field,)
+        if all(isinstance(each, Dice) for each in several) and any(map(special_kinds, several)):
+            labels = [list(dice.labels) for dice in several]
+            kinds = [list(map(kind_name, dice.kinds)) for dice in several]
+            for key, lists in (f"{name}_labels", labels), (f"{name}_kinds", kinds):
+                fields.setdefault(key, lists if several is field else lists[0])
+    return fields

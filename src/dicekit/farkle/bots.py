@@ -12,9 +12,9 @@ from dicekit.bots.general import has_solver
 from dicekit.core.dice import Dice
 from dicekit.core.moves import Move
 from dicekit.farkle.choices import Choice, choices
-from dicekit.farkle.odds import farkle_chance, mean_best_keep
-from dicekit.farkle.rules import Farkle, scoring_of
-from dicekit.farkle.scoring import DICE
+from dicekit.farkle.hands import Hand
+from dicekit.farkle.odds import throw_odds
+from dicekit.farkle.rules import Farkle, full_hand, scoring_of
 from dicekit.farkle.state import FarkleState
 from dicekit.support.caching import cached_on_instance
 from dicekit.support.errors import InvalidInput
@@ -27,26 +27,32 @@ _STEADY_BANK = 400
 
 def reckless(state: FarkleState, rng: random.Random | None) -> Move:
     """Take the most points, and bank only a very high turn."""
-    return _greedy(state, rng, banks=lambda roll: roll.points >= _RECKLESS_BANK)
+    return _greedy(state, rng, banks=lambda points, _hand: points >= _RECKLESS_BANK)
 
 
 def timid(state: FarkleState, rng: random.Random | None) -> Move:
     """Take the most points, and bank them if that is allowed."""
-    return _greedy(state, rng, banks=lambda _roll: True)
+    return _greedy(state, rng, banks=lambda _points, _hand: True)
 
 
 def steady(state: FarkleState, rng: random.Random | None) -> Move:
     """Take the most points, and bank a middling turn unless the dice are hot."""
-    return _greedy(state, rng, banks=lambda roll: roll.points >= _STEADY_BANK and roll.dice < DICE)
+    return _greedy(
+        state,
+        rng,
+        banks=lambda points, hand: (
+            points >= _STEADY_BANK and len(hand.dice) < state.rules.dice_count
+        ),
+    )
 
 
 def calculating(state: FarkleState, rng: random.Random | None) -> Move:
     """Take the most points, and bank them if the next throw would lose more than it gains."""
     rules, scoring = state.rules, scoring_of(state.rules)
 
-    def too_risky(roll: Choice) -> bool:
-        risk, gain = farkle_chance(scoring, roll.dice), mean_best_keep(scoring, roll.dice)
-        return float(risk) * (roll.points + rules.penalty(state)) >= float(gain)
+    def too_risky(points: int, hand: Hand) -> bool:
+        risk, gain = throw_odds(scoring, hand)
+        return float(risk) * (points + rules.penalty(state)) >= float(gain)
 
     return _greedy(state, rng, banks=too_risky)
 
@@ -55,30 +61,43 @@ def sensible_choices(state: FarkleState) -> list[Choice]:
     """Return the moves that anyone would consider: take a sure win, and never bank a sure loss."""
     rules, total = state.rules, state.card.total
     options = choices(state)
-    rival = to_beat(state) if state.final_round else None
-    if rival is not None:
-        options = [each for each in options if each.dice or total + each.points >= rival] or options
+    if state.final_round and (leader := _leader(state)) is not None:
+        rival = state.cards[leader].total
+        options = [each for each in options if each.hand or total + each.points >= rival] or options
     best = options[0] if options else None
-    if best and not best.dice and (state.final_round or total + best.points >= rules.target):
+    if best and not best.hand and (state.final_round or total + best.points >= rules.target):
         after, _ = rules.apply(state, best.move, Dice(()))
         if after.winners == (state.player,):
             return [best]
     return options
 
 
-def to_beat(state: FarkleState) -> int | None:
-    """Return the highest total among the others who are still in the game, if there are any."""
-    totals = state.totals
-    return max((totals[name] for name in state.playing if name != state.player), default=None)
+def _leader(state: FarkleState) -> int | None:
+    """Return the seat with the highest total among the others still in the game, if any."""
+    others = (state.players.index(name) for name in state.playing if name != state.player)
+    return max(others, key=lambda seat: state.cards[seat].total, default=None)
 
 
-def _greedy(state: FarkleState, rng: random.Random | None, banks: Callable[[Choice], bool]) -> Move:
+def _greedy(
+    state: FarkleState, rng: random.Random | None, banks: Callable[[int, Hand], bool]
+) -> Move:
     options = sensible_choices(state)
     if not options:
         return any_move(state, rng)
-    roll = next((each for each in options if each.dice), None)
+    if state.dice is None and len(options) > 1:
+        return max(options, key=lambda each: _after_one_throw(state, each)).move
     # The best bank comes first, or the best roll where there is no bank.
-    return options[0].move if roll is None or banks(roll) else roll.move
+    for move, points, hand in options:
+        if hand:
+            return options[0].move if banks(points, hand) else move
+    return options[0].move
+
+
+def _after_one_throw(state: FarkleState, start: Choice) -> float:
+    """Return the mean of a way to start the turn, were it banked after one throw."""
+    assert start.hand is not None
+    risk, gain = throw_odds(scoring_of(state.rules), start.hand)
+    return float((1 - risk) * start.points + gain - risk * state.rules.penalty(state))
 
 
 def most_wins(state: FarkleState, rng: random.Random | None) -> Move:
@@ -87,15 +106,16 @@ def most_wins(state: FarkleState, rng: random.Random | None) -> Move:
     from dicekit.farkle.solver.points import PointsSolution
     from dicekit.solver.sharing import shared
 
-    rules, rival, advice = state.rules, to_beat(state), []
+    rules, leader, advice = state.rules, _leader(state), []
     # Far behind, every move's chance is 0 to the solver, and a losing bank could come first.
     allowed = {choice.move for choice in sensible_choices(state)}
     # Under overridden rules, the solvers of the plain table still make a good guide.
-    if allowed and rival is not None:
+    if allowed and leader is not None:
         with contextlib.suppress(InvalidInput):
-            duel_rules = _duel_rules(rules)[state.final_round]
+            first, second = sorted((state.seat, leader))
+            duel_rules = _duel_rules(rules)(first, second, state.final_round)
             duel = shared(FarkleDuel, duel_rules, cache=True, progress=None)
-            advice = duel.advise_against(state, rival)
+            advice = duel.advise_against(state, int(state.seat > leader), state.cards[leader].total)
     if allowed and not advice:
         with contextlib.suppress(InvalidInput):
             advice = shared(PointsSolution, rules, cache=True, progress=None).advise(state)
@@ -105,10 +125,17 @@ def most_wins(state: FarkleState, rng: random.Random | None) -> Move:
 
 
 @cached_on_instance
-def _duel_rules(rules: Farkle) -> tuple[Farkle, Farkle]:
-    """Return the rules whose duel stands in for these: before the final round, and in it."""
-    # The target no longer matters in a last turn, and the smallest needs next to no table.
-    return attrs.evolve(rules, triple_farkle=0), attrs.evolve(rules, triple_farkle=0, target=1)
+def _duel_rules(rules: Farkle) -> Callable[[int, int, bool], Farkle]:
+    """Return what gives the rules whose duel stands in for two seats, in a last turn or not."""
+
+    @functools.cache
+    def between(first: int, second: int, last_turn: bool) -> Farkle:
+        dice = [full_hand(rules, seat).dice for seat in (first, second)]
+        # The target no longer matters in a last turn, and the smallest needs next to no table.
+        target = 1 if last_turn else rules.target
+        return attrs.evolve(rules, triple_farkle=0, target=target, dice_by_seat=dice)
+
+    return between
 
 
 _farkle_bot = functools.partial(Opponent, state_class=FarkleState)

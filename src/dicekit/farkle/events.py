@@ -1,11 +1,17 @@
-"""What happens only in Farkle."""
+"""The move and the events that only Farkle has."""
 
 import attrs
 
 from dicekit.core.dice import Dice
 from dicekit.core.events import Event
+from dicekit.core.moves import Move
 
-__all__ = ["Farkled", "FinalRound", "HotDice"]
+__all__ = ["Farkled", "FinalRound", "HotDice", "Piggyback"]
+
+
+@attrs.frozen
+class Piggyback(Move):
+    """Start the turn with the points just banked by another, and throw the dice that they left."""
 
 
 @attrs.frozen

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from dicekit.core.declaration import overrides_play
 from dicekit.family import Family
 from dicekit.farkle.rules import Farkle, scoring_of
+from dicekit.support.errors import InvalidInput
 
 if TYPE_CHECKING:
     from dicekit.bots.bot import Opponent
@@ -29,14 +30,24 @@ class FarkleFamily(Family[Farkle]):
     def rolls_depend_on_hold_alone(self) -> bool:
         return set(overrides_play(self.rules)) <= {"start", "moves", "check"}
 
+    def require_solvable(self) -> None:
+        if self.rules.piggyback and not overrides_play(self.rules):
+            raise InvalidInput(
+                "the solvers cannot count piggyback, by which each turn hangs on the one before. "
+                "Turn it off with piggyback=False, or ask the top bot of the ladder.",
+                "unsupported",
+            )
+
     def solve(self, cache: bool, progress: bool | None) -> Solution[Any] | None:
         from dicekit.farkle.solver.points import PointsSolution
 
+        self.require_solvable()
         return None if overrides_play(self.rules) else PointsSolution(self.rules, cache, progress)
 
     def solve_duel(self, cache: bool, progress: bool | None) -> DuelSolution[Any] | None:
         from dicekit.farkle.solver.duel import FarkleDuel
 
+        self.require_solvable()
         return None if overrides_play(self.rules) else FarkleDuel(self.rules, cache, progress)
 
     def ladder(self) -> tuple[Opponent, ...]:
@@ -47,4 +58,4 @@ class FarkleFamily(Family[Farkle]):
     def layout(self) -> Layout:
         from dicekit.farkle.encoding import layout
 
-        return layout()
+        return layout(self.rules)

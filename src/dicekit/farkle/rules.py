@@ -9,66 +9,47 @@ from typing import Any, ClassVar, Self, TypeVar, final
 import attrs
 
 from dicekit.core.declaration import standard_play
-from dicekit.core.dice import Dice, DiceLike, Faces, trusted_dice
+from dicekit.core.dice import Dice, DiceLike, in_any_order, picked
+from dicekit.core.die import Die, Draw, fair_die, read_dice
 from dicekit.core.events import Banked, Event, Rolled
-from dicekit.core.hold import Hold, every_hold, missing_die
+from dicekit.core.hold import Hold, missing_die
 from dicekit.core.moves import Bank, Move, Roll
 from dicekit.core.options import option
-from dicekit.core.referee import referee_for, require_rules
+from dicekit.core.referee import has_plain_dice, referee_for, require_rules
 from dicekit.core.ruleset import RuleSet
 from dicekit.core.state import own_fields
-from dicekit.farkle.events import Farkled, FinalRound, HotDice
+from dicekit.farkle import refusals
+from dicekit.farkle.events import Farkled, FinalRound, HotDice, Piggyback
+from dicekit.farkle.hands import Hand, hand_after, is_hot, keeps_of
+from dicekit.farkle.presets import PRESETS
 from dicekit.farkle.scoring import (
     DICE,
     FACES,
     Combination,
     Scoring,
-    dice_after,
-    is_hot,
     read_throw,
+    symbols_of,
     usual_combinations,
 )
 from dicekit.farkle.state import FarkleState
 from dicekit.support.caching import cached_property
 from dicekit.support.errors import IllegalMove, InvalidInput
 from dicekit.support.inputs import typed_text
-from dicekit.support.wording import join_words, quoted, suggestion
+from dicekit.support.wording import quoted, suggestion
 
-__all__ = ["PENALTY_RUN", "Farkle", "least_bank_for", "may_bank", "must_roll_on", "scoring_of"]
+__all__ = [
+    "PENALTY_RUN",
+    "Farkle",
+    "full_hand",
+    "least_bank_for",
+    "may_bank",
+    "must_roll_on",
+    "scoring_of",
+]
 
 _T = TypeVar("_T")
 
 PENALTY_RUN = 3  # farkles in a row
-
-# Each preset is a table of its differences from the defaults.
-_PRESETS: dict[str, dict[str, Any]] = {
-    "boxed": {
-        "three_ones": 300,
-        "kinds": "flat",
-        "two_triples": 2500,
-        "triple_farkle": 0,
-        "break_in": 500,
-    },
-    "basic": {
-        "kinds": "none",
-        "straight": 0,
-        "three_pairs": 0,
-        "four_and_pair": 0,
-        "triple_farkle": 0,
-        "final_round": False,
-    },
-    "zilch": {"kinds": "double", "no_score": 500, "triple_farkle": 500, "min_bank": 300},
-    "kingdom_come": {
-        "kinds": "double",
-        "low_straight": 500,
-        "high_straight": 750,
-        "three_pairs": 0,
-        "four_and_pair": 0,
-        "triple_farkle": 0,
-        "target": 4000,
-        "final_round": False,
-    },
-}
 
 
 @standard_play("least_bank", "penalty")
@@ -98,12 +79,17 @@ class Farkle(RuleSet[FarkleState]):
         must_roll_again: Whether hot dice must be thrown again.
         target: The total that ends the game.
         final_round: Whether the others then get one more turn.
+        dice_count: How many dice there are, 1 to 6.
+        dice: The kinds of the first dice, each a `Die` of six sides. The rest are fair.
+        dice_by_seat: Such a list for each seat instead. A seat without one has `dice`.
+        add_on: Whether later dice may join three or more alike, for the rise in their points.
+        piggyback: Whether the next player may start from a bank, with the dice that it left.
         presets: The names that `preset` takes.
     """
 
     name = "farkle"
     order_matters = False
-    presets: ClassVar[tuple[str, ...]] = tuple(_PRESETS)
+    presets: ClassVar[tuple[str, ...]] = tuple(PRESETS)
 
     three_ones: int = option(1000, at_least=1)
     kinds: str = option("multiply", choices=("multiply", "double", "flat", "none"))
@@ -120,18 +106,38 @@ class Farkle(RuleSet[FarkleState]):
     must_roll_again: bool = option(False)
     target: int = option(10000, at_least=1)
     final_round: bool = option(True)
+    dice_count: int = option(DICE, at_least=1, at_most=DICE)
+    dice: Sequence[Die] = option(())
+    dice_by_seat: Sequence[Sequence[Die] | None] = option(())
+    add_on: bool = option(False)
+    piggyback: bool = option(False)
+
+    def __attrs_post_init__(self) -> None:
+        for own in self.dice, *self.dice_by_seat:
+            kinds = read_dice(
+                () if own is None else own, "a list of dice", self.dice_count, "bad_option"
+            )
+            if any(die.sides != len(FACES) for die in kinds):
+                raise InvalidInput(
+                    f"Farkle's dice have six sides, unlike {quoted(own)}.", "bad_option"
+                )
+        if self.add_on and self.kinds == "none":
+            raise InvalidInput(
+                "add_on needs four alike to be worth more than three: it cannot have kinds='none'.",
+                "bad_option",
+            )
 
     @classmethod
-    def preset(cls, name: str, /, **changes: int | str | bool) -> Self:
+    def preset(cls, name: str, /, **changes: Any) -> Self:
         """Return the rules `"boxed"`, `"basic"`, `"zilch"` or `"kingdom_come"`, with changes.
 
         >>> Farkle.preset("boxed", target=5000).break_in
         500
         """
         key = "_".join(typed_text(name, "a preset", "bad_option").replace("-", " ").split())
-        if key not in _PRESETS:
+        if key not in PRESETS:
             raise InvalidInput(
-                f"Farkle has no preset {quoted(name)}. {suggestion(name, _PRESETS)}", "bad_option"
+                f"Farkle has no preset {quoted(name)}. {suggestion(name, PRESETS)}", "bad_option"
             )
         known = [field.alias for field in attrs.fields(cls)]
         for change in changes:
@@ -140,7 +146,7 @@ class Farkle(RuleSet[FarkleState]):
                     f"Farkle has no option {quoted(change)}. {suggestion(change, known)}",
                     "bad_option",
                 )
-        return cls(**{**_PRESETS[key], **changes})
+        return cls(**{**PRESETS[key], **changes})
 
     @property
     def combinations(self) -> Sequence[Combination]:
@@ -150,36 +156,42 @@ class Farkle(RuleSet[FarkleState]):
         return usual_combinations(self.three_ones, self.kinds, *points, *points_for_six)
 
     @final
-    def score(self, dice: DiceLike) -> int:
+    def score(self, dice: DiceLike, state: FarkleState | None = None) -> int:
         """Return the worth of setting exactly these dice aside; 0 if any does not score.
 
-        >>> Farkle().score("1 5"), Farkle().score("1 3 5")
-        (150, 0)
+        With the `state`, here and in the next three methods, dice that `add_on` count too.
+
+        >>> Farkle().score("1 5"), Farkle().score("1 3 5"), Farkle().score("* 6 6")
+        (150, 0, 600)
         """
-        return self._scoring.worth(_sorted(read_throw(dice)))
+        return self._scoring.worth(symbols_of(self._read(dice)), state.open_set if state else None)
 
     @final
-    def keeps(self, dice: DiceLike) -> dict[Hold, int]:
+    def keeps(self, dice: DiceLike, state: FarkleState | None = None) -> dict[Hold, int]:
         """Return every hold that may be set aside from this throw, with its points.
 
         >>> Farkle().keeps("1335")
         {Hold([0]): 100, Hold([3]): 50, Hold([0, 3]): 150}
         """
-        return {roll.hold: points for roll, _, points in _keeps(self._scoring, read_throw(dice))}
+        keeps = keeps_of(self._scoring, self._read(dice), state.open_set if state else None)
+        return {keep.roll.hold: keep.points for keep in keeps}
 
     @final
-    def best(self, dice: DiceLike) -> int:
+    def best(self, dice: DiceLike, state: FarkleState | None = None) -> int:
         """Return the most points to be had from this throw; 0 is a farkle."""
-        return self._scoring.best(_sorted(read_throw(dice)))
+        return self._scoring.best(symbols_of(self._read(dice)), state.open_set if state else None)
 
     @final
-    def scorable(self, dice: DiceLike) -> Hold:
+    def scorable(self, dice: DiceLike, state: FarkleState | None = None) -> Hold:
         """Return the places of all the dice that are part of some keep.
 
         >>> Farkle().scorable("212326")
         Hold([0, 1, 2, 4])
         """
-        return Hold({place for hold in self.keeps(dice) for place in hold})
+        return Hold({place for hold in self.keeps(dice, state) for place in hold})
+
+    def _read(self, dice: DiceLike) -> Dice:
+        return read_throw(dice, self.dice_count)
 
     @final
     def least_bank(self, state: FarkleState) -> int:
@@ -199,97 +211,91 @@ class Farkle(RuleSet[FarkleState]):
     def moves(self, state: FarkleState) -> Sequence[Move]:
         """List a roll for each keep, then a bank for each keep that may be banked."""
         if state.dice is None:
-            return () if state.over else (Roll(),)
-        keeps = _keeps(self._scoring, state.dice)
+            return () if state.over else (Roll(), Piggyback())[: 1 + bool(state.offered_dice)]
+        keeps = keeps_of(self._scoring, state.dice, state.open_set)
         banks = [bank for _, bank, points in keeps if may_bank(state, len(bank.hold), points)]
-        return (*[roll for roll, _, _ in keeps], *banks)
+        return (*[keep.roll for keep in keeps], *banks)
 
     def _take_all(self, state: FarkleState, kind: type[Roll | Bank]) -> Hold:
-        keeps, legal = self.keeps(state.dice or ()), referee_for(self).moves(state)
+        keeps, legal = self.keeps(state.dice or (), state), referee_for(self).moves(state)
         allowed = [hold for hold in keeps if kind(hold) in legal] or keeps
         return max(allowed, key=lambda hold: (keeps[hold], len(hold)), default=Hold())
 
     def check(self, state: FarkleState, move: Move) -> None:
         """Refuse a move that is not legal, and say why."""
         if not isinstance(move, Roll | Bank):
-            if move in self.moves(state):
-                return
-            raise IllegalMove(
-                f"{self.title} has no move {quoted(str(move))}. Set dice aside, and roll or bank.",
-                "wrong_move",
-            )
+            if move not in referee_for(self).moves(state):
+                raise refusals.other_move(state, move)
+            return
         dice, hold = state.dice, move.hold
-        if hold and hold.positions[-1] >= len(dice or range(DICE)):
-            raise missing_die(hold, len(dice or range(DICE)))
+        if hold and hold.positions[-1] >= len(dice or range(self.dice_count)):
+            raise missing_die(hold, len(dice or range(self.dice_count)))
         if dice is None:
             if move != Roll():
-                raise IllegalMove("a turn starts by rolling all six dice.", "must_roll_first")
+                raise IllegalMove("a turn starts by rolling all the dice.", "must_roll_first")
             return
-        if not hold:
-            raise IllegalMove(
-                f"set at least one scoring die aside first: here {self._choices(dice)}.",
-                "nothing_held",
-            )
-        points = self._scoring.worth(_held(dice, hold))
+        points = self._scoring.worth(symbols_of(dice, hold.positions), state.open_set)
         if not points:
-            raise self._not_scoring(dice, hold)
+            raise refusals.not_scoring(state, dice, hold)
         if isinstance(move, Bank) and not may_bank(state, len(hold), points):
-            raise self._no_bank(state, hold, state.turn_points + points)
-
-    def _choices(self, dice: Dice) -> str:
-        keeps = [str(Dice(faces)) for faces in self._scoring.keeps(_sorted(dice))]
-        return join_words(keeps if len(keeps) <= 7 else [*keeps[:3], "...", keeps[-1]])
-
-    def _not_scoring(self, dice: Dice, hold: Hold) -> IllegalMove:
-        held = hold.pick(dice)
-        scoring = max(self._scoring.keeps(_sorted(held)), key=len, default=())
-        idle = Dice((held.counts - Dice(scoring).counts).elements())
-        subject = f"the {idle} in {held}" if scoring else str(held)
-        return IllegalMove(
-            f"{subject} {'does' if len(idle) == 1 else 'do'} not score. "
-            f"Hold only scoring dice: here {self._choices(dice)}.",
-            "dice_do_not_score",
-        )
-
-    def _no_bank(self, state: FarkleState, hold: Hold, points: int) -> IllegalMove:
-        if must_roll_on(self, len(state.dice or ()), len(hold)):
-            return IllegalMove(
-                "hot dice cannot be banked under these rules. Roll all six again.",
-                "must_roll_again",
-            )
-        first = not state.broken_in[state.seat] and points < self.break_in
-        return IllegalMove(
-            f"{'a first' if first else 'a'} bank must be at least {self.least_bank(state)}, and "
-            f"this makes {points}. Set more aside, or roll on.",
-            "below_break_in" if first else "below_min_bank",
-        )
+            must_roll = must_roll_on(self, len(dice), len(hold))
+            raise refusals.no_bank(state, state.turn_points + points, must_roll)
 
     def throws(self, state: FarkleState, move: Move) -> Sequence[int]:
-        """Return a place for each die not set aside, or for all six after hot dice."""
+        """Return a place for each die not set aside, or for all of them after hot dice."""
+        return range(len(self._dice_thrown(state, move)))
+
+    def dice_for(self, state: FarkleState, move: Move) -> Sequence[Die | Draw]:
+        """List the dice not yet set aside, in their order."""
+        dice = self._dice_thrown(state, move)
+        count = len(self.throws(state, move))  # of which a subclass may throw more, or fewer
+        return (*dice, *[fair_die(len(FACES))] * count)[:count]
+
+    def _dice_thrown(self, state: FarkleState, move: Move) -> tuple[Die, ...]:
         if not isinstance(move, Roll):
-            return ()
-        return range(DICE if state.dice is None else dice_after(len(state.dice), len(move.hold)))
+            return state.offered_dice if isinstance(move, Piggyback) else ()
+        full = full_hand(self, state.seat)
+        return (hand_after(state.dice.kinds, move.hold, None, full) if state.dice else full).dice
 
     def apply(
         self, state: FarkleState, move: Move, thrown: Dice
     ) -> tuple[FarkleState, Sequence[Event]]:
         """Set the held dice aside, then bank or take the new throw."""
-        assert isinstance(move, Roll | Bank)
-        points, kept = state.turn_points, state.kept
+        scoring, points, kept, open_set = self._scoring, state.turn_points, state.kept, None
         events: list[Event] = []
-        if state.dice is not None:
-            held = trusted_dice(tuple([state.dice.faces[place] for place in move.hold]), self.sides)
-            points, kept = points + self._scoring.worth(_sorted(held)), (*kept, held)
+        if isinstance(move, Piggyback):
+            points = state.offered_points
+        elif state.dice is not None:
+            assert isinstance(move, Roll | Bank)
+            held = picked(state.dice, move.hold.positions)
+            points, kept = points + scoring.worth(symbols_of(held), state.open_set), (*kept, held)
             if isinstance(move, Bank):
-                return self._bank(state, points)
-            if is_hot(len(state.dice), len(held)):
+                after, events = self._bank(state, points)
+                return self._offer(state, move, points, after) if self.piggyback else after, events
+            if is_hot(len(state.dice.faces), len(held.faces)):
                 events.append(HotDice(state.player))
+            elif self.add_on:
+                open_set = scoring.set_after(symbols_of(held), state.open_set)
         events.append(Rolled(state.player, thrown))
-        if not self._scoring.keeps(_sorted(thrown)):
+        if not scoring.keeps(symbols_of(thrown), open_set):
             events.append(Farkled(state.player, thrown, points, self.penalty(state)))
             return self._farkle(state, thrown), events
+        if state.offered_dice or open_set != state.open_set:
+            state = state.replace(open_set=open_set, offered_points=0, offered_dice=())
         after = state.replace(dice=thrown, throw=state.throw + 1, turn_points=points, kept=kept)
         return after, events
+
+    def _offer(
+        self, before: FarkleState, bank: Bank, points: int, after: FarkleState
+    ) -> FarkleState:
+        """Let the next player piggyback on a bank, if they may."""
+        may_bank_anything = after.broken_in[after.seat] or not self.break_in
+        if after.over or after.seat == before.seat or not may_bank_anything or not before.dice:
+            return after
+        theirs, own = full_hand(self, before.seat), full_hand(self, after.seat)
+        left = hand_after(before.dice.kinds, bank.hold, None, theirs).dice
+        dice = left if own == theirs else own.dice[: len(left)]
+        return after.replace(offered_points=points, offered_dice=dice)
 
     def _farkle(self, state: FarkleState, thrown: Dice) -> FarkleState:
         penalty = self.penalty(state)
@@ -297,7 +303,7 @@ class Farkle(RuleSet[FarkleState]):
         state = state.with_card(state.card.add("farkle", -penalty, thrown))
         return self.end_turn(state.replace(farkles=_with(state.farkles, state.seat, run)))
 
-    def _bank(self, state: FarkleState, points: int) -> tuple[FarkleState, Sequence[Event]]:
+    def _bank(self, state: FarkleState, points: int) -> tuple[FarkleState, list[Event]]:
         events: list[Event] = [Banked(state.player, points)]
         state = state.with_card(state.card.add("bank", points)).replace(
             farkles=_with(state.farkles, state.seat, 0),
@@ -328,12 +334,21 @@ class Farkle(RuleSet[FarkleState]):
             state.seat,
             tuple([card.total for card in state.cards]),
             state.turn_points,
-            state.dice and (state.dice.faces if self.order_matters else _sorted(state.dice)),
+            state.dice and (state.dice if self.order_matters else in_any_order(state.dice)),
             state.farkles if self.triple_farkle else None,
             state.broken_in if self.break_in else None,
             state.final_seat,
+            state.open_set,
+            state.offered_dice and (state.offered_points, state.offered_dice),
             own_fields(state, FarkleState),
         )
+
+    @cached_property
+    def _full_hands(self) -> list[Hand]:
+        """Those of `dice_by_seat`, and then that of all other seats."""
+        lists = [self.dice if own is None else own for own in (*self.dice_by_seat, None)]
+        fair = [fair_die(len(FACES))] * self.dice_count
+        return [Hand((*own, *fair)[: self.dice_count]) for own in lists]
 
     @cached_property
     def _scoring(self) -> Scoring:
@@ -344,7 +359,17 @@ class Farkle(RuleSet[FarkleState]):
                 f"{self.title} must keep six-sided dice, and a table made of Combination.",
                 "bad_rules",
             )
-        return _shared_scoring(combinations, self.no_score)
+        return _shared_scoring(combinations, self.no_score, self.add_on)
+
+
+def full_hand(rules: Farkle, seat: int) -> Hand:
+    """Return the hand with which a seat's turn starts."""
+    return rules._full_hands[min(seat, len(rules.dice_by_seat))]
+
+
+@has_plain_dice.register(Farkle)
+def _has_plain_dice(rules: Farkle) -> bool:
+    return {die for hand in rules._full_hands for die in hand.dice} == {fair_die(len(FACES))}
 
 
 def least_bank_for(rules: Farkle, broken_in: bool) -> int:
@@ -371,22 +396,6 @@ def scoring_of(rules: Farkle) -> Scoring:
 
 
 _shared_scoring = functools.lru_cache(maxsize=64)(Scoring)
-
-
-@functools.lru_cache(maxsize=1 << 14)
-def _keeps(scoring: Scoring, throw: Dice) -> tuple[tuple[Roll, Bank, int], ...]:
-    """Return the two moves and the points of each hold that may be set aside."""
-    worth = scoring.keeps(_sorted(throw))
-    scored = ((hold, worth.get(_held(throw, hold))) for hold in every_hold(len(throw)))
-    return tuple((Roll(hold), Bank(hold), points) for hold, points in scored if points)
-
-
-def _sorted(dice: Dice) -> Faces:
-    return tuple(sorted(dice.faces))
-
-
-def _held(dice: Dice, hold: Hold) -> Faces:
-    return tuple(sorted([dice.faces[place] for place in hold.positions]))
 
 
 def _with(values: tuple[_T, ...], seat: int, value: _T) -> tuple[_T, ...]:

@@ -4,48 +4,53 @@ import functools
 import itertools
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, NamedTuple, TypeAlias
 
 import attrs
 
-from dicekit.core.dice import Dice, DiceLike, Faces
+from dicekit.core.dice import Dice, DiceLike, Faces, special_kinds
+from dicekit.core.die import Die
 from dicekit.support.errors import InvalidInput
 from dicekit.support.inputs import printable_name, whole_number
+from dicekit.support.wording import pluralize
 
 __all__ = [
     "DICE",
     "FACES",
+    "WILD",
     "Combination",
+    "OpenSet",
     "Scoring",
-    "dice_after",
-    "is_hot",
     "read_throw",
+    "symbols_of",
     "usual_combinations",
 ]
 
 DICE = 6
 FACES = range(1, 7)
+WILD = 0
+_LEAST_SET = 3
+
+OpenSet: TypeAlias = tuple[int, int] | None
+"""Under `add_on`, the face and the count of the dice alike that later ones may join."""
+
 _MAX_POINTS = 10**10  # room for the largest option, multiplied for six alike
 
 
-def read_throw(given: DiceLike) -> Dice:
-    """Read up to six dice that a user gave."""
+def read_throw(given: DiceLike, most: int = DICE) -> Dice:
+    """Read the dice of one throw, or some of them, that a user gave. `*` is a wild face."""
+    if isinstance(given, str) and "*" in given:
+        pieces = [[*Dice(piece.strip(" ,;-")), WILD] for piece in given.split("*")]
+        symbols = [each for piece in pieces for each in piece][:-1]
+        kinds = [Die() if each else Die(wild=1) for each in symbols]
+        given = Dice([each or 1 for each in symbols], kinds=kinds)
     dice = Dice(given)
-    if len(dice) > DICE:
+    if len(dice) > most or dice.sides != len(FACES):
         raise InvalidInput(
-            f"Farkle has {DICE} dice, but got {len(dice)}: {dice}.", "wrong_dice_count"
+            f"Farkle has {pluralize(most)} of six sides, but got {len(dice)}: {dice}.",
+            "wrong_dice_count",
         )
     return dice
-
-
-def is_hot(thrown: int, kept: int) -> bool:
-    """Say whether setting `kept` of `thrown` dice aside makes hot dice."""
-    return kept == thrown
-
-
-def dice_after(thrown: int, kept: int) -> int:
-    """Return how many dice the next throw has, once `kept` of `thrown` are set aside."""
-    return DICE if is_hot(thrown, kept) else thrown - kept
 
 
 def _name(name: str) -> str:
@@ -53,7 +58,7 @@ def _name(name: str) -> str:
 
 
 def _faces(dice: DiceLike) -> Faces:
-    faces = tuple(sorted(read_throw(dice)))
+    faces = tuple(sorted(read_throw(Dice(dice))))
     if not faces:
         raise InvalidInput("a combination needs at least one die.", "bad_rules")
     return faces
@@ -117,41 +122,88 @@ def _combinations(
         yield Combination("two triples", pair * 3, two_triples)
 
 
-class Scoring:
-    """One table of combinations, with its answers cached. Faces here are always sorted."""
+def symbols_of(dice: Dice, places: Iterable[int] | None = None) -> Faces:
+    """Return the faces in some places, by default all, sorted and with `WILD` for a wild one."""
+    faces, kinds = dice.faces, special_kinds(dice)
+    if kinds:
+        faces = tuple([WILD if f in die.wild else f for f, die in zip(faces, kinds, strict=True)])
+    return tuple(sorted(faces if places is None else [faces[place] for place in places]))
 
-    def __init__(self, combinations: Iterable[Combination], no_score: int) -> None:
+
+class _Split(NamedTuple):
+    """A way to score some dice."""
+
+    points: int
+    faces: Faces  # those that the dice stand for
+
+
+class Scoring:
+    """One table of combinations, with its answers cached. Dice here are what `symbols_of` gives."""
+
+    def __init__(self, combinations: Iterable[Combination], no_score: int, add_on: bool) -> None:
         self.table: dict[Faces, int] = {}
         for each in combinations:
             if each.points > self.table.get(each.faces, 0):
                 self.table[each.faces] = each.points
-        self.no_score = no_score
-        self.fingerprint = repr((sorted(self.table.items()), no_score))
+        self.no_score, self._add_on = no_score, add_on
+        self.fingerprint = repr((sorted(self.table.items()), no_score, add_on))
         self._split = functools.cache(self._best_split)
+        self._combination = functools.cache(self._best_combination)
         self.keeps = functools.cache(self._keeps)
 
-    def worth(self, faces: Faces) -> int:
+    def worth(self, symbols: Faces, open_set: OpenSet) -> int:
         """Return the points for setting exactly these aside, or 0 if one does not score."""
-        return self.keeps(faces).get(faces, 0)
+        return self.keeps(symbols, open_set).get(symbols, 0)
 
-    def best(self, faces: Faces) -> int:
+    def best(self, symbols: Faces, open_set: OpenSet) -> int:
         """Return the most points to be had from a throw; 0 is a farkle."""
-        return max(self.keeps(faces).values(), default=0)
+        return max(self.keeps(symbols, open_set).values(), default=0)
 
-    def _keeps(self, faces: Faces) -> dict[Faces, int]:
+    def set_after(self, symbols: Faces, open_set: OpenSet) -> OpenSet:
+        """Return the set that may grow once these are set aside, hot dice apart."""
+        split = self._split(symbols, open_set) if self._add_on else None
+        if split is None:
+            return None
+        if open_set:
+            return open_set[0], open_set[1] + split.faces.count(open_set[0])
+        face, count = Counter(split.faces).most_common(1)[0]
+        return (face, count) if count >= _LEAST_SET else None
+
+    def _keeps(self, symbols: Faces, open_set: OpenSet) -> dict[Faces, int]:
         """Return each part of a throw that may be set aside, with its points."""
-        keeps = {part: points for part in _parts(faces) if (points := self._split(part))}
-        if not keeps and self.no_score and len(faces) == DICE:
-            return {faces: self.no_score}
+        splits = ((part, self._split(part, open_set)) for part in _parts(symbols))
+        keeps = {part: split.points for part, split in splits if split}
+        if not keeps and self.no_score and len(symbols) == DICE:
+            return {symbols: self.no_score}
         return keeps
 
-    def _best_split(self, faces: Faces) -> int:
-        best = self.table.get(faces, 0)
-        for part in _parts(faces)[:-1]:
-            if part in self.table:
-                rest = self._split(tuple((Counter(faces) - Counter(part)).elements()))
-                best = max(best, self.table[part] + rest if rest else 0)
-        return best
+    def _best_split(self, symbols: Faces, open_set: OpenSet) -> _Split | None:
+        splits = []
+        for part in _parts(symbols):
+            for first in self._combination(part), self._added_on(part, open_set):
+                if first is None:
+                    continue
+                others = tuple((Counter(symbols) - Counter(part)).elements())
+                if rest := self._split(others, None) if others else _Split(0, ()):
+                    splits.append(_Split(first.points + rest.points, first.faces + rest.faces))
+        # Of equal points, the most alike, which are the best to add on to.
+        return max(splits, key=lambda s: (s.points, max(map(s.faces.count, s.faces))), default=None)
+
+    def _best_combination(self, symbols: Faces) -> _Split | None:
+        if WILD not in symbols:
+            return _Split(self.table[symbols], symbols) if symbols in self.table else None
+        if len(symbols) == 1:
+            return None
+        needed = Counter(face for face in symbols if face != WILD) or Counter({1: len(symbols)})
+        fitting = (f for f in self.table if len(f) == len(symbols) and needed <= Counter(f))
+        return max((_Split(self.table[faces], faces) for faces in fitting), default=None)
+
+    def _added_on(self, symbols: Faces, open_set: OpenSet) -> _Split | None:
+        if open_set is None or not set(symbols) <= {open_set[0], WILD}:
+            return None
+        face, count = open_set
+        before, after = (self.table.get((face,) * n, 0) for n in (count, count + len(symbols)))
+        return _Split(after - before, (face,) * len(symbols)) if after > before else None
 
 
 @functools.cache

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, cast
 import attrs
 
 from dicekit.core.dice import Dice
-from dicekit.core.state import State, per_turn
+from dicekit.core.die import Die
+from dicekit.core.state import State, per_turn, per_turn_keyword
 
 if TYPE_CHECKING:
     from dicekit.farkle.rules import Farkle
@@ -23,6 +24,9 @@ class FarkleState(State):
         final_seat: The seat that reached the target and began the final round, or None.
         turn_points: The points set aside so far in this turn.
         kept: The dice set aside from each earlier throw of this turn.
+        open_set: With `add_on`, the face and the count of the dice alike that may be added to.
+        offered_points: With `piggyback`, the points that the mover may start from; else 0.
+        offered_dice: The dice that they would then throw.
     """
 
     farkles: tuple[int, ...]
@@ -30,6 +34,9 @@ class FarkleState(State):
     final_seat: int | None = None
     turn_points: int = per_turn(0)
     kept: tuple[Dice, ...] = per_turn(())
+    open_set: tuple[int, int] | None = per_turn_keyword(None)
+    offered_points: int = per_turn_keyword(0)
+    offered_dice: tuple[Die, ...] = per_turn_keyword(())
 
     @property
     def rules(self) -> "Farkle":

@@ -20,7 +20,8 @@ from dicekit.core.state import State, StateT
 from dicekit.core.views import plain_data
 from dicekit.play import save_format
 from dicekit.play.history import Step, StepFields, as_step
-from dicekit.play.replay import replay, require_own_name, rules_of, saved_move
+from dicekit.play.replay import replay, require_own_name, rules_of, saved_dice, saved_move
+from dicekit.play.revisions import Undone
 from dicekit.play.seeds import SeededDice, read_seed
 from dicekit.support.errors import BadSave, IllegalMove, InvalidInput
 from dicekit.support.files import write_atomically
@@ -80,11 +81,11 @@ class Game(Generic[StateT]):
     ) -> None:
         require_seats(rules, names)
         self._rules, self._referee, self._source = rules, referee_for(rules), source
-        self._no_dice = trusted_dice((), rules.sides)
+        self._no_dice = trusted_dice((), rules.sides, None)
         self._position = position  # where it began, if not at the start
         self._state = position or rules.start(names)
         self._steps: list[StepFields[StateT]] = []
-        self._revision = 0
+        self._revision, self._undone = 0, Undone()
         self._lock = threading.RLock()
 
     @classmethod
@@ -128,7 +129,8 @@ class Game(Generic[StateT]):
 
         Args:
             move: What to do: a `Move`, or text, which is read once `expect` and `player` fit.
-            faces: Real dice: the faces of just the dice thrown, left to right.
+            faces: Real dice: the faces or labels of just the dice thrown, left to right. A wild
+                face may be typed `*`, and a drawn die needs its kind: `"green:gold"`.
             player: Refuse the move unless it is this player's turn.
             expect: Refuse the move unless this is the game's `revision`. It is checked first.
         """
@@ -142,15 +144,20 @@ class Game(Generic[StateT]):
                 move = self.parse_move(move)
             move, places = referee.admit(state, move)
             if faces is not None:
-                thrown = referee.read_throw(faces, places)
-            elif places:
+                thrown = referee.read_throw(state, move, faces, len(places))
+            elif not places:
+                thrown = self._no_dice
+            elif referee.has_plain_dice:
                 thrown = self._source.throw(
                     state.seat, state.turn, state.throw, places, self._rules.sides
                 )
             else:
-                thrown = self._no_dice
+                dice = referee.throw_for(state, move)
+                thrown = self._source.throw_any(state.seat, state.turn, state.throw, places, dice)
             after, events = referee.apply(state, move, thrown)
-            self._record((state, move, thrown, faces is not None, events), after)
+            self._steps.append((state, move, thrown, faces is not None, events))
+            self._state = after
+            self._revision += 1
             return events
 
     def undo(
@@ -187,7 +194,7 @@ class Game(Generic[StateT]):
                     "undo_reveals_dice",
                 )
             self._steps.pop()
-            self._state = last.before
+            self._state, self._undone = last.before, self._undone.after_undo(self._revision)
             self._revision += 1
 
     def leave(self, name: str, *, expect: int | None = None) -> tuple[Event, ...]:
@@ -199,8 +206,9 @@ class Game(Generic[StateT]):
             if expect is not None:
                 self._require_revision(expect)
             state, name = self._state, find_player(name, self.players)
-            after, events = self._referee.leave(state, name)
-            self._record((state, name, self._no_dice, False, events), after)
+            self._state, events = self._referee.leave(state, name)
+            self._steps.append((state, name, self._no_dice, False, events))
+            self._revision += 1
             return events
 
     def fork(self, seed: int | str | None = None) -> Self:
@@ -400,11 +408,6 @@ class Game(Generic[StateT]):
         """Whether this game came from `Game.daily`, so that all seats get the same dice."""
         return self._source.daily
 
-    def _record(self, step: StepFields[StateT], after: StateT) -> None:
-        self._steps.append(step)
-        self._state = after
-        self._revision += 1
-
     def _last_step(self) -> Step[StateT]:
         return as_step(self._steps[-1])
 
@@ -417,6 +420,7 @@ class Game(Generic[StateT]):
                 seed=self._source.seed,
                 daily=self._source.daily,
                 revision=self._revision,
+                undone=self._undone,
                 moves=tuple(map(saved_move, self.history)),
             )
 
@@ -424,19 +428,23 @@ class Game(Generic[StateT]):
         self, saved: save_format.SavedGame, rules: RuleSet[StateT], position: StateT | None = None
     ) -> None:
         try:
-            self._start(rules, saved.players, SeededDice(saved.seed, saved.daily), position)
+            self._start(
+                rules, saved.players, SeededDice(read_seed(saved.seed), saved.daily), position
+            )
         except InvalidInput as error:
             raise BadSave(f'"players": {error}') from error
         replay(saved.moves, self._play_saved)
-        self._revision = saved.revision
+        self._revision, self._undone = saved.revision, saved.undone
 
     def _play_saved(self, saved: save_format.SavedMove) -> None:
         if saved.text is None:
             self.leave(saved.player)
             return
-        faces = Dice(saved.faces, self._rules.sides)
-        self.play(saved.text, faces if saved.real else None, player=saved.player)
-        if self._last_step().thrown != faces:
+        self._require_turn(saved.player)
+        move = self.parse_move(saved.text)
+        faces = saved_dice(saved, self._state, move)
+        self.play(move, faces if saved.real else None)
+        if self._steps[-1][2] != faces:
             raise BadSave(
                 f"the faces {quoted(list(faces))} are not those that the seed gives. "
                 'Real dice are marked "real": true.'

@@ -6,15 +6,28 @@ from typing import Any
 
 import attrs
 
-from dicekit.core.referee import require_rules
+from dicekit.core.chances import Throw
+from dicekit.core.dice import Dice
+from dicekit.core.die import Die, Draw
+from dicekit.core.moves import Move
+from dicekit.core.referee import referee_for, require_rules
 from dicekit.core.ruleset import RuleSet
+from dicekit.core.state import State
 from dicekit.core.views import plain_data
 from dicekit.play.history import Step
 from dicekit.play.save_format import SavedGame, SavedMove
 from dicekit.support.errors import BadSave, DicekitError, InvalidInput
 from dicekit.support.wording import join_words, quoted
 
-__all__ = ["BUILT_IN", "replay", "require_own_name", "rules_of", "saved_move"]
+__all__ = ["BUILT_IN", "replay", "require_own_name", "rules_of", "saved_dice", "saved_move"]
+
+# What these games' saves have always spelled out. Without one of them, a file is damaged.
+_FIRST_OPTIONS = {
+    "five_dice": "joker extra_bonus",
+    "gdice": "max_players",
+    "farkle": "three_ones kinds straight low_straight high_straight three_pairs four_and_pair "
+    "two_triples no_score triple_farkle break_in min_bank must_roll_again target final_round",
+}
 
 BUILT_IN: dict[str, type[RuleSet[Any]]] = {}
 """The only games that a saved file may name by itself. `built_in.py` fills this in."""
@@ -23,7 +36,36 @@ BUILT_IN: dict[str, type[RuleSet[Any]]] = {}
 def saved_move(step: Step[Any]) -> SavedMove:
     """Return what is saved of one step."""
     text = None if step.move is None else str(step.move)
-    return SavedMove(step.player, text, step.thrown.faces, step.real)
+    referee, drawn = referee_for(step.before.rules), []
+    if step.move is not None and not referee.has_plain_dice:
+        sources = _sources(referee.throw_for(step.before, step.move))
+        pairs = zip(sources, step.thrown.kinds, strict=True)
+        drawn = [part.dice.index(die) for part, die in pairs if isinstance(part, Draw)]
+    return SavedMove(step.player, text, step.thrown.faces, step.real, tuple(drawn))
+
+
+def saved_dice(saved: SavedMove, state: State, move: Move) -> Dice:
+    """Return the dice that a saved move threw in a position, with their kinds."""
+    referee = referee_for(state.rules)
+    if referee.has_plain_dice and not saved.drawn:
+        return Dice(saved.faces, state.rules.sides)
+    sources = _sources(referee.throw_for(state, referee.admit(state, move)[0]))
+    cups = [part.dice for part in sources if isinstance(part, Draw)]
+    fits = (type(n) is int and 0 <= n < len(cup) for n, cup in zip(saved.drawn, cups, strict=False))
+    if len(saved.drawn) != len(cups) or not all(fits):
+        raise BadSave(f'"drawn" must give the index of each of the {len(cups)} dice drawn.')
+    drawn = (cup[int(index)] for cup, index in zip(cups, saved.drawn, strict=True))
+    kinds = [next(drawn) if isinstance(part, Draw) else part for part in sources]
+    return Dice(saved.faces, state.rules.sides, kinds=kinds)
+
+
+def _sources(throw: Throw) -> list[Die | Draw]:
+    """Return the die or the draw that each place of a throw has."""
+    return [
+        each
+        for part in throw.parts
+        for each in [part] * (part.count if isinstance(part, Draw) else 1)
+    ]
 
 
 def require_own_name(rules: RuleSet[Any]) -> None:
@@ -54,11 +96,13 @@ def rules_of(saved: SavedGame, given: RuleSet[Any] | type[RuleSet[Any]] | None) 
         )
     if isinstance(given, type):
         return _with_saved_options(given, saved, "other_rules")
-    _require_same_keys(saved, given.options, "other_rules")
+    _require_known_keys(saved, type(given), "other_rules")
+    defaults = _defaults(type(given))
     for key, value in given.options.items():
-        if saved.options[key] != plain_data(value):
+        was = saved.options[key] if key in saved.options else plain_data(defaults[key])
+        if was != plain_data(value):
             raise BadSave(
-                f'"options" has {key}={quoted(saved.options[key])}, but the rules passed in have '
+                f'"options" has {key}={quoted(was)}, but the rules passed in have '
                 f"{quoted(value)}. Pass the rules that the game was played under.",
                 "other_rules",
             )
@@ -66,8 +110,8 @@ def rules_of(saved: SavedGame, given: RuleSet[Any] | type[RuleSet[Any]] | None) 
 
 
 def _with_saved_options(kind: type[RuleSet[Any]], saved: SavedGame, code: str) -> RuleSet[Any]:
-    defaults = {field.alias: field.default for field in attrs.fields(kind) if field.init}
-    _require_same_keys(saved, defaults, code)
+    defaults = _defaults(kind)
+    _require_known_keys(saved, kind, code)
     try:
         rules = kind(**{key: _option(value, defaults[key]) for key, value in saved.options.items()})
         require_rules(rules)
@@ -82,17 +126,27 @@ def _option(saved: object, default: object) -> object:
     """Undo what JSON does to an option's value."""
     if isinstance(saved, list):
         return tuple(_option(item, None) for item in saved)
+    if isinstance(saved, dict):
+        return Die(**saved)
     if isinstance(default, enum.Enum):
         return type(default)(saved)
     return float(saved) if type(saved) is int and type(default) is float else saved
 
 
-def _require_same_keys(saved: SavedGame, options: dict[str, Any], code: str) -> None:
+def _defaults(kind: type[RuleSet[Any]]) -> dict[str, Any]:
+    return {field.alias: field.default for field in attrs.fields(kind) if field.init}
+
+
+def _require_known_keys(saved: SavedGame, kind: type[RuleSet[Any]], code: str) -> None:
+    """Refuse options that the rules lack. One that the file lacks is newer, and has its default."""
+    defaults = _defaults(kind)
     for key in saved.options:
-        if key not in options:
+        if key not in defaults:
             raise BadSave(f'"options" has {quoted(key)}, which {saved.name} does not know.', code)
-    for key in options:
-        if key not in saved.options:
+    for key, default in defaults.items():
+        has_default = default is not attrs.NOTHING and not hasattr(default, "factory")
+        is_needed = not has_default or key in _FIRST_OPTIONS.get(saved.name, "").split()
+        if is_needed and key not in saved.options:
             raise BadSave(f'"options" lacks {key!r}. A saved game spells out every one.', code)
 
 

@@ -1,4 +1,4 @@
-"""Format 1 of saved games, to and from JSON. What it writes must open in every later release."""
+"""Saved games, to and from JSON. What this writes must open in every later release."""
 
 import itertools
 import json
@@ -8,6 +8,8 @@ from typing import Any, TypeVar
 
 import attrs
 
+from dicekit.core.views import plain_data
+from dicekit.play.revisions import Undone
 from dicekit.play.seeds import read_seed
 from dicekit.support.errors import BadSave, InvalidInput
 from dicekit.support.limits import MAX_SAVE_BYTES
@@ -16,7 +18,7 @@ from dicekit.support.wording import quoted
 
 __all__ = ["SavedGame", "SavedMove", "from_json", "to_json"]
 
-FORMAT = 1
+FORMAT = 2
 
 _T = TypeVar("_T")
 _KINDS = {
@@ -40,6 +42,12 @@ class SavedMove:
     text: str | None
     faces: tuple[Any, ...] = ()
     real: bool = False
+    drawn: tuple[Any, ...] = ()  # for each drawn die, its index among the dice of its `Draw`
+
+    @property
+    def needs_no_seed(self) -> bool:
+        """Whether it threw real dice, or none."""
+        return self.real or not self.faces
 
 
 @attrs.frozen
@@ -49,22 +57,26 @@ class SavedGame:
     name: str
     options: dict[str, Any]
     players: tuple[str, ...]
-    seed: str
+    seed: str | None  # None in a record to share, all of whose dice are real
     daily: bool
     revision: int
+    undone: Undone
     moves: tuple[SavedMove, ...]
 
 
 def to_json(game: SavedGame) -> str:
     """Write a game, with a line for each move."""
-    head = {
+    head: dict[str, Any] = {
         "format": FORMAT,
-        "rules": {"name": game.name, "options": game.options},
+        "rules": {"name": game.name, "options": plain_data(game.options)},
         "players": game.players,
         "seed": game.seed,
         "daily": game.daily,
         "revision": game.revision,
+        "undone": game.undone.spans,
     }
+    if game.undone.known_from:
+        head["undone_known_from"] = game.undone.known_from
     line = json.JSONEncoder(ensure_ascii=False).encode
     fields = "".join(f'  "{key}": {line(value)},\n' for key, value in head.items())
     moves = ",".join(f"\n    {line(_move_object(move))}" for move in game.moves)
@@ -84,6 +96,8 @@ def _move_object(move: SavedMove) -> dict[str, Any]:
     written: dict[str, Any] = {"player": move.player, "move": move.text}
     if move.faces:
         written["faces"] = move.faces
+    if move.drawn:
+        written["drawn"] = move.drawn
     if move.real:
         written["real"] = True
     return written
@@ -109,18 +123,47 @@ def from_json(text: str | bytes) -> SavedGame:
         raise BadSave(
             f'"revision" is {quoted(revision)}, but each of the {len(moves)} "moves" adds one.'
         )
-    seed = data["seed"] if type(data.get("seed")) is int else _field(data, "seed", str)
+    if version == 1:
+        data = _from_format_1(data, revision, len(moves))
+    seed = data.get("seed", "")
+    is_record = seed is None and all(_read_move(m, "a move").needs_no_seed for m in moves)
+    if type(seed) is not int and (not is_record or version == 1):
+        seed = _field(data, "seed", str)
     return SavedGame(
         name=_field(rules, "name", str, '"rules"'),
         options=_field(rules, "options", dict, '"rules"'),
         players=_checked(
             "players", lambda names: read_players(names, saved=True), _field(data, "players", list)
         ),
-        seed=_checked("seed", read_seed, seed),
+        seed=None if seed is None else _checked("seed", read_seed, seed),
         daily=_field(data, "daily", bool),
         revision=revision,
+        undone=_read_undone(data, revision, len(moves)),
         moves=tuple(_read_move(move, f"move {n}") for n, move in enumerate(moves, 1)),
     )
+
+
+def _from_format_1(data: dict[str, Any], revision: int, moves: int) -> dict[str, Any]:
+    """Migrate to format 2. The options added since then are filled in by `replay.py`."""
+    spans, known_from = Undone.guessed(revision, moves)
+    return {**data, "undone": list(map(list, spans)), "undone_known_from": known_from}
+
+
+def _read_undone(data: dict[str, Any], revision: int, moves: int) -> Undone:
+    spans = _field(data, "undone", list)
+    known_from = _field({"undone_known_from": 0, **data}, "undone_known_from", int)
+    last = taken_back = 0
+    for span in spans:
+        is_pair = isinstance(span, list) and list(map(type, span)) == [int, int]
+        if not (is_pair and last < span[0] <= span[1] <= revision):
+            raise BadSave(f'"undone" must hold rising pairs of revisions, not {quoted(span)}.')
+        last, taken_back = span[1], taken_back + span[1] - span[0] + 1
+    if taken_back + moves != revision or not 0 <= known_from <= revision:
+        raise BadSave(
+            f'"revision" is {revision}, which does not fit the {moves} "moves" and the '
+            f'{taken_back} revisions of "undone".'
+        )
+    return Undone(tuple(map(tuple, spans)), known_from)
 
 
 def _read_move(move: object, place: str) -> SavedMove:
@@ -128,12 +171,13 @@ def _read_move(move: object, place: str) -> SavedMove:
         raise BadSave(f"{place} must be an object, not {quoted(move)}.")
     if "left" in move and "move" not in move:
         return SavedMove(_field(move, "left", str, place), None)
-    move = {"faces": [], "real": False, **move}
+    move = {"faces": [], "real": False, "drawn": [], **move}
     return SavedMove(
         _field(move, "player", str, place),
         _field(move, "move", str, place),
         tuple(_field(move, "faces", list, place)),
         _field(move, "real", bool, place),
+        tuple(_field(move, "drawn", list, place)),
     )
 
 

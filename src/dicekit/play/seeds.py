@@ -6,6 +6,7 @@ import secrets
 import struct
 from collections.abc import Sequence
 
+from dicekit.core.chances import Throw
 from dicekit.core.dice import Dice, trusted_dice
 from dicekit.support.errors import InvalidInput
 from dicekit.support.inputs import as_int
@@ -15,6 +16,7 @@ __all__ = ["WORDS", "SeededDice", "fair_limit", "numbered_seed", "read_seed"]
 
 WORDS = 32  # 16-bit words in a digest
 _RETRY_STRIDE = 128  # more than there can be places, so that no two places share a word
+_DRAW_BLOCKS = 2**63  # where the words for drawing a die start, far from those for faces
 _MESSAGE = struct.Struct("<4Q").pack
 _DIGEST_WORDS = struct.Struct(f"<{WORDS}H").unpack
 _FEW = 6  # the words that most games need, which are quicker to read than all
@@ -74,9 +76,26 @@ class SeededDice:
             if word >= limit:
                 word = self._fair_word(seat, turn, throw, place, limit)
             faces.append(word % sides + 1)
-        return trusted_dice(tuple(faces), sides)
+        return trusted_dice(tuple(faces), sides, None)
 
-    def _fair_word(self, seat: int, turn: int, throw: int, place: int, limit: int) -> int:
+    def throw_any(
+        self, seat: int, turn: int, throw: int, places: Sequence[int], dice: Throw
+    ) -> Dice:
+        """Return what these places show in one throw of any dice: weighted, mixed or drawn."""
+
+        def below(index: int, count: int, is_draw: bool) -> int:
+            first_block = _DRAW_BLOCKS if is_draw else 0
+            word = self._fair_word(seat, turn, throw, places[index], fair_limit(count), first_block)
+            return word % count
+
+        return dice.roll(below)
+
+    def _fair_word(
+        self, seat: int, turn: int, throw: int, place: int, limit: int, first_block: int = 0
+    ) -> int:
         spots = (divmod(index, WORDS) for index in itertools.count(place, _RETRY_STRIDE))
-        words = (_DIGEST_WORDS(self.digest(seat, turn, throw, block))[at] for block, at in spots)
+        words = (
+            _DIGEST_WORDS(self.digest(seat, turn, throw, first_block + block))[at]
+            for block, at in spots
+        )
         return next(int(word) for word in words if word < limit)

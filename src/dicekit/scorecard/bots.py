@@ -156,17 +156,17 @@ def _points_by_box(scoring: ScoringTable) -> list[list[int]]:
 
 @functools.lru_cache(maxsize=64)
 def _plan(
-    heuristic: _Heuristic, scoring: ScoringTable, summary: CardSummary, usable: int
+    heuristic: _Heuristic, scoring: ScoringTable, summary: CardSummary, usable: int, rolls: int
 ) -> tuple[_BoxValue, TurnPlanner]:
     """Plan a turn. Like a person, it counts on no joker until it sees one."""
     worth, by_box = functools.cache(heuristic(scoring, summary)), _points_by_box(scoring)
     columns = []
-    for box in scoring.boxes(usable & ~summary.filled):
+    for box in scoring.boxes(usable & scoring.fillable(summary.filled)):
         is_unlocked = not scoring.waiting(summary.scored) >> box & 1
         cents = {each: round(_CENTS * worth(box, each * is_unlocked)) for each in set(by_box[box])}
         columns.append(map(cents.__getitem__, by_box[box]))
     return worth, TurnPlanner(
-        hold_graph(scoring), list(map(max, zip(*columns, strict=True))), scoring.rolls - 1
+        hold_graph(scoring), list(map(max, zip(*columns, strict=True))), rolls
     )
 
 
@@ -176,18 +176,22 @@ def _move_for(heuristic: _Heuristic, state: ScorecardState, rng: random.Random |
         return first_legal(state, [Roll()], rng) if overridden else Roll()
     scoring, card, left = scoring_table(state.rules), summary_of(state.card), state.rolls_left
     usable = _usable_boxes(state) if overridden else scoring.every_box
-    worth, plan = _plan(heuristic, scoring, card, usable)
+    worth, plan = _plan(heuristic, scoring, card, usable, max(left, scoring.rolls - 1))
     scores, roll = roll_scores(state), tuple(sorted(state.dice))
-    extra, boxes = sum(each.points for each in scores.extras), scoring.allowed(card, scores)
+    boxes = scoring.allowed(card, scores)
+
+    def extra(box: int) -> int:
+        return sum(each.points for each in scoring.extras_in(box, scores)) if scores.extras else 0
+
     if not overridden:  # the same choice as below, without valuing every move
-        box = max(boxes, key=lambda box: worth(box, max(scores.points[box], 0)))
-        value = worth(box, max(scores.points[box], 0)) + extra
+        box = max(boxes, key=lambda box: worth(box, max(scores.points[box], 0)) + extra(box))
+        value = worth(box, max(scores.points[box], 0)) + extra(box)
         if left and plan.reroll_value(roll, left) > round(_CENTS * value):
             return Roll(leftmost(state.dice.faces, plan.best_hold(roll, left)))
         return (Score if scores.points[box] >= 0 else Strike)(scoring.names[box])
     values: dict[Move, float] = {}
     for box in boxes:
-        values[Score(scoring.names[box])] = worth(box, scores.points[box]) + extra
+        values[Score(scoring.names[box])] = worth(box, scores.points[box]) + extra(box)
         values[Strike(scoring.names[box])] = worth(box, 0)
     for hand in hold_graph(scoring).holds(roll) if left > 0 else ():
         values[Roll(leftmost(state.dice.faces, hand))] = float(plan.hold_value(hand, left)) / _CENTS

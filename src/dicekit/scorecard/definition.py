@@ -1,10 +1,12 @@
 """Catching the mistakes in a scorecard game's definition, before anything is played."""
 
 import functools
+import graphlib
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from dicekit.core.die import Die, fair_die
 from dicekit.core.notation.box_names import BoxNames
 from dicekit.scorecard.parts import Bonus, Category, ExtraBonus, Joker
 from dicekit.scorecard.patterns import is_pattern
@@ -12,7 +14,7 @@ from dicekit.scorecard.scoring import ScoringTable
 from dicekit.support.errors import InvalidInput
 from dicekit.support.inputs import whole_number
 from dicekit.support.limits import MAX_OPTION, MAX_SCORECARD_DICE
-from dicekit.support.wording import quoted, suggestion
+from dicekit.support.wording import join_words, quoted, suggestion
 
 __all__ = ["checked_table"]
 
@@ -22,7 +24,9 @@ def checked_table(
     *,
     dice_count: int,
     sides: int,
+    die: Die | None,
     rolls: int,
+    carry_rolls: bool,
     categories: Sequence[Category],
     bonuses: Sequence[Bonus | ExtraBonus],
     jokers: Sequence[Joker],
@@ -30,6 +34,9 @@ def checked_table(
     """Return the scoring table of a sound definition, and refuse any other."""
     whole_number(dice_count, f"{title}'s dice_count", 1, MAX_SCORECARD_DICE, "bad_rules")
     whole_number(rolls, f"{title}'s rolls", 1, MAX_OPTION, "bad_rules")
+    die = _checked_die(title, die, sides)
+    if not isinstance(carry_rolls, bool):
+        raise _mistake(f"{title}'s carry_rolls must be True or False, not {quoted(carry_rolls)}.")
     _require_parts(f"{title}'s categories", categories, Category)
     _require_parts(f"{title}'s bonuses", bonuses, Bonus, ExtraBonus)
     _require_parts(f"{title}'s jokers", jokers, Joker)
@@ -41,9 +48,16 @@ def checked_table(
     known = BoxNames({each.name: each.aliases for each in categories}, {}).exact
     for category in categories:
         others = [spelling for spelling, name in known.items() if name != category.name]
-        _require_boxes(f"{title}'s box {category.name!r}", filter(None, [category.after]), others)
+        _require_boxes(
+            f"{title}'s box {category.name!r}",
+            filter(None, [category.after, *category.opens_after]),
+            others,
+        )
+    _require_an_order(title, {c.name: {known[box] for box in c.opens_after} for c in categories})
     for bonus in bonuses:
         boxes = bonus.boxes if isinstance(bonus, Bonus) else (bonus.after,)
+        if isinstance(bonus, ExtraBonus):
+            _require_boxes(f"{title}'s bonus {bonus.name!r}", bonus.boxes, list(known))
         if not boxes:
             raise _mistake(f"{title}'s bonus {bonus.name!r} counts no boxes. Name at least one.")
         _require_boxes(f"{title}'s bonus {bonus.name!r}", boxes, list(known))
@@ -56,10 +70,10 @@ def checked_table(
     # A function of the user's may give other answers next time, so its table is never shared.
     make = _shared_table if _is_made_of_patterns(*parts) else _table
     wording = tuple((each.label, each.aliases) for each in categories)
-    scoring = make(title, dice_count, sides, rolls, *parts, wording)
+    scoring = make(title, dice_count, die, rolls, carry_rolls, *parts, wording)
     for box, dice in (pair for joker in jokers for pair in joker.counts_as):
         try:
-            scoring.read(dice)
+            scoring.stand_in(dice)
         except InvalidInput as error:
             raise _mistake(
                 f"a joker counts as {quoted(dice)} in {box!r}, which does not fit {title}'s dice: "
@@ -69,17 +83,43 @@ def checked_table(
     return scoring
 
 
+def _checked_die(title: str, die: object, sides: int) -> Die:
+    if die is None:
+        return fair_die(sides)
+    if not isinstance(die, Die):
+        raise _mistake(f"{title}'s die must be a Die, not {quoted(die)}.")
+    if die.sides != sides:
+        raise _mistake(
+            f"{title} has sides = {sides}, but its die has {die.sides}. Make them agree."
+        )
+    if die.wild:
+        raise _mistake(
+            f"{title}'s die has a wild face, which boxes know nothing of. Give that face a label, "
+            "and let the score functions read dice.labels."
+        )
+    return die
+
+
+def _require_an_order(title: str, opens_after: dict[str, set[str]]) -> None:
+    try:
+        graphlib.TopologicalSorter(opens_after).prepare()
+    except graphlib.CycleError as error:
+        circle = join_words(error.args[1][1:], "and")
+        raise _mistake(f"{title}'s boxes {circle} open after each other, and so never.") from None
+
+
 def _table(
     title: str,
     dice_count: int,
-    sides: int,
+    die: Die,
     rolls: int,
+    carry_rolls: bool,
     categories: tuple[Category, ...],
     bonuses: tuple[Bonus | ExtraBonus, ...],
     jokers: tuple[Joker, ...],
     _wording: object,  # for the cache's key, as equal categories may be worded differently
 ) -> ScoringTable:
-    return ScoringTable(title, dice_count, sides, rolls, categories, bonuses, jokers)
+    return ScoringTable(title, dice_count, die, rolls, carry_rolls, categories, bonuses, jokers)
 
 
 _shared_table = functools.lru_cache(maxsize=64)(_table)

@@ -19,11 +19,15 @@ def layout(rules: ScorecardRules) -> Layout:
 
 def _features(state: ScorecardState, seats: list[int]) -> Features:
     scoring = scoring_table(state.rules)
-    shares = [state.throw / scoring.rolls, state.throw == 1]
+    shares = [min(state.throw / scoring.rolls, 1), state.throw == 1]
     for seat in seats:
         summary = summary_of(state.cards[seat])
         for boxes in summary.filled, summary.scored:
             shares += [boxes >> box & 1 for box in range(len(scoring.names))]
         for bonus, had in zip(scoring.bonuses, summary.progress, strict=True):
             shares += [max(had or 0, 0) / bonus.at_least, had is None]
-    return shares, [state.cards[seat].total / 100 for seat in seats]
+    points = [state.cards[seat].total / 100 for seat in seats]
+    if scoring.carry_rolls:
+        saved = state.saved_rolls or (0,) * len(seats)
+        points += [state.rolls_left / 10, *(saved[seat] / 10 for seat in seats)]
+    return shares, points

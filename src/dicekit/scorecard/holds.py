@@ -7,13 +7,14 @@ import functools
 import itertools
 import math
 
-from dicekit.core.chances import sorted_throws
+from dicekit.core.chances import reduced_weights, sorted_throws
 from dicekit.core.dice import Faces
+from dicekit.core.die import Die
 from dicekit.scorecard.scoring import ScoringTable
 from dicekit.support.errors import InvalidInput
 from dicekit.support.wording import pluralize, rough_bytes, rough_count
 
-__all__ = ["HoldGraph", "hold_graph", "turn_work"]
+__all__ = ["HoldGraph", "hold_graph", "most_saved_rolls", "turn_work"]
 
 _MAX_TURN_WORK = 20_000_000
 _MAX_ROLLS = 100
@@ -29,21 +30,22 @@ class HoldGraph:
     Attributes:
         by_size: The hands of each size, those of most different faces first.
         rolls: The hands of all the dice.
-        weights: For each roll, how many of the equally likely throws give it.
+        weights: The weight of each roll, when all the dice are thrown.
+        face_weights: The weight of each face of one die.
         number: Each hand's index among those of its size.
         grown: For each size and hand, the index of the hand that each further face makes of it.
         shrunk: For each size and hand, the indexes of the different hands with one die less.
     """
 
-    def __init__(self, dice_count: int, sides: int) -> None:
-        self.dice_count, self.sides = dice_count, sides
-        faces = range(1, sides + 1)
+    def __init__(self, dice_count: int, die: Die) -> None:
+        self.dice_count, self.face_weights = dice_count, reduced_weights(die)
+        faces = range(1, die.sides + 1)
         self.by_size = [
-            sorted(sorted_throws(size, sides), key=lambda hand: -len(set(hand)))
+            sorted(sorted_throws(size, die), key=lambda hand: -len(set(hand)))
             for size in range(dice_count + 1)
         ]
         self.rolls = self.by_size[-1]
-        self.weights = [sorted_throws(dice_count, sides)[roll] for roll in self.rolls]
+        self.weights = [sorted_throws(dice_count, die)[roll] for roll in self.rolls]
         self.number = {hand: n for hands in self.by_size for n, hand in enumerate(hands)}
         self.grown = [
             [[self.number[tuple(sorted((*hand, face)))] for face in faces] for hand in hands]
@@ -62,6 +64,12 @@ class HoldGraph:
 
 def _parts(hand: Faces, size: int) -> list[Faces]:
     return list(dict.fromkeys(itertools.combinations(hand, size))) if hand else []
+
+
+def most_saved_rolls(scoring: ScoringTable, turns: int | None = None) -> int:
+    """Return the most rolls that `carry_rolls` can gather in so many turns; by default, in all."""
+    turns = len(scoring.names) if turns is None else turns
+    return (scoring.rolls - 1) * turns if scoring.carry_rolls else 0
 
 
 def turn_work(scoring: ScoringTable) -> int:
@@ -84,7 +92,7 @@ def turn_work(scoring: ScoringTable) -> int:
 def hold_graph(scoring: ScoringTable) -> HoldGraph:
     """Return the hold graph of a game's dice, unless it would be too large."""
     turn_work(scoring)
-    return _shared_graph(scoring.dice_count, scoring.sides)
+    return _shared_graph(scoring.dice_count, scoring.die)
 
 
 _shared_graph = functools.lru_cache(maxsize=8)(HoldGraph)

@@ -33,8 +33,9 @@ class Pad(Boxes):
     ) -> tuple[Entry, CardSummary]:
         dice = self.table.read(dice)
         scores = self.table.scores(dice.faces, first_roll, card)
+        self.table.require_opened(card, box)
         self.table.require_unforced(card, box, scores)
-        return self._write(card, box, scores.points[box], dice, scores.extras)
+        return self._write(card, box, scores.points[box], dice, self.table.extras_in(box, scores))
 
     def enter(
         self, card: CardSummary, box: int, points: int | None, grade: str | None, extra: bool | str
@@ -46,6 +47,7 @@ class Pad(Boxes):
                 "bad_points",
             )
         points = self._possible(box, points if grade is None else self._graded(box, grade))
+        self.table.require_opened(card, box)
         extras = (self._claimed(card, box, points, extra),) if extra else ()
         return self._write(card, box, points, None, extras)
 
@@ -63,7 +65,7 @@ class Pad(Boxes):
         both = [self.table.scores(dice.faces, first_roll, card) for first_roll in (False, True)]
         made = [scores.points[box] for scores in both if scores.points[box] == entry.points]
         points = made[0] if made else self._possible(box, entry.points)
-        return self._write(card, box, points, dice, extras or both[0].extras)
+        return self._write(card, box, points, dice, extras or self.table.extras_in(box, both[0]))
 
     def grade(self, box: int, points: int | None) -> str | None:
         grades = self.table.categories[box].grades
@@ -108,11 +110,11 @@ class Pad(Boxes):
             raise _no_extra(f"the extra bonus is earned only once {after} holds points.")
         earned = {
             extra.name
-            for roll in table.every_roll()
+            for roll in table.possible_rolls()
             for first_roll in (False, True)[table.rolls == 1 :]
             if (scores := table.scores(roll, first_roll, card)).points[box] == points
             and not scores.barred >> box & 1
-            for extra in scores.extras
+            for extra in table.extras_in(box, scores)
         }
         possible = [extra for extra in unlocked if extra.name in earned]
         if not possible:

@@ -58,8 +58,8 @@ def _label(name: str, label: str | None) -> str:
     return label if isinstance(label, _AsWritten) else printable_name(label, "a label", "bad_rules")
 
 
-def _aliases(aliases: str | Iterable[str]) -> tuple[str, ...]:
-    return _boxes(aliases)
+def _box_names(boxes: "str | Iterable[str | Category]") -> tuple[str, ...]:
+    return _boxes(boxes)
 
 
 @attrs.frozen(init=False)
@@ -68,7 +68,8 @@ class Category:
 
     `first_roll` scores instead straight after a turn's first roll. `grades` gives names to some
     of the box's points, as in `{"B": 12, "A": 16}`. With `after`, the box scores 0 until that
-    other box holds points. `label` is what people are shown: by default the name as you wrote it,
+    other box holds points. With `opens_after`, it can be neither scored nor struck until those
+    boxes are filled. `label` is what people are shown: by default the name as you wrote it,
     with spaces for underscores. Each of the `aliases` is read wherever the name is.
 
     >>> from dicekit import Dice, fixed, is_full_house
@@ -85,8 +86,9 @@ class Category:
     after: str | None = attrs.field(
         default=None, converter=attrs.converters.optional(box_name), kw_only=True
     )
+    opens_after: tuple[str, ...] = attrs.field(converter=_box_names, kw_only=True)
     label: str = attrs.field(kw_only=True, eq=False)
-    aliases: tuple[str, ...] = attrs.field(converter=_aliases, kw_only=True, eq=False)
+    aliases: tuple[str, ...] = attrs.field(converter=_box_names, kw_only=True, eq=False)
 
     def __init__(
         self,
@@ -96,6 +98,7 @@ class Category:
         *,
         grades: Mapping[str, int] | Iterable[tuple[str, int]] = (),
         after: str | None = None,
+        opens_after: "str | Iterable[str | Category]" = (),
         label: str | None = None,
         aliases: str | Iterable[str] = (),
     ) -> None:
@@ -105,6 +108,7 @@ class Category:
             first_roll,
             grades=grades,
             after=after,
+            opens_after=opens_after,
             label=_label(name, label),
             aliases=aliases,
         )
@@ -181,7 +185,8 @@ def is_earned(bonus: Bonus, progress: Progress, all_filled: bool) -> bool:
 class ExtraBonus:
     """`points` earned each time dice that pass `when` are scored while box `after` holds points.
 
-    The dice may go in any box, even one where they make 0. Striking a box out earns nothing.
+    The dice may go in any box, even one where they make 0; with `boxes`, in one of those. Striking
+    a box out earns nothing.
 
     >>> from dicekit import has_alike
     >>> again = ExtraBonus("extra", when=has_alike(5), after="five_of_a_kind", points=100)
@@ -191,6 +196,7 @@ class ExtraBonus:
     when: DiceTest = attrs.field(validator=_function, kw_only=True)
     after: str = attrs.field(converter=_box, kw_only=True)
     points: int = attrs.field(converter=_points, kw_only=True)
+    boxes: tuple[str, ...] = attrs.field(default=(), converter=_boxes, kw_only=True)
 
 
 @attrs.frozen(kw_only=True)

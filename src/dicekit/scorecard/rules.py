@@ -10,14 +10,15 @@ from typing import Any, cast, final
 
 from dicekit.core.boxes import ByBox, Entry, boxes_of, make_boxes
 from dicekit.core.declaration import standard_play
-from dicekit.core.dice import Dice, DiceLike, trusted_dice
+from dicekit.core.dice import Dice, DiceLike, dice_of, in_any_order, special_kinds, trusted_dice
+from dicekit.core.die import Die, Draw
 from dicekit.core.events import Event, Rolled
 from dicekit.core.hold import every_hold, missing_die
 from dicekit.core.moves import Move, Roll, Score, Strike
-from dicekit.core.referee import referee_for
+from dicekit.core.referee import has_plain_dice, referee_for
 from dicekit.core.ruleset import RuleSet
 from dicekit.core.scorecard import require_open, summary_of, with_entry
-from dicekit.core.state import own_fields
+from dicekit.core.state import State, own_fields
 from dicekit.scorecard.definition import checked_table
 from dicekit.scorecard.events import BonusEarned, Scored
 from dicekit.scorecard.pad import Pad
@@ -37,6 +38,14 @@ _entry, _rolled, _scored = (
     fast_constructor(Rolled),
     fast_constructor(Scored),
 )
+
+
+class _SidesOfTheDie:
+    """The default of `sides`: those of the rules' `die`, if they have one."""
+
+    def __get__(self, rules: ScorecardRules | None, _kind: type) -> int:
+        die = rules and rules.die
+        return die.sides if isinstance(die, Die) else RuleSet.sides
 
 
 @standard_play()
@@ -60,11 +69,16 @@ class ScorecardRules(RuleSet[ScorecardState]):
     Attributes:
         dice_count: How many dice there are; 5 when left out.
         rolls: The most rolls in a turn; 3 when left out.
+        die: The kind of all the dice; fair ones when left out. It also sets `sides`.
+        carry_rolls: Whether rolls left unused are added to the player's next turn.
     """
 
     dice_count = 5
     rolls = 3
+    die: Die | None = None
+    carry_rolls = False
     order_matters = False
+    sides = cast(int, _SidesOfTheDie())
 
     @property
     def categories(self) -> Sequence[Category]:
@@ -117,6 +131,8 @@ class ScorecardRules(RuleSet[ScorecardState]):
             if state.dice is None:
                 raise IllegalMove("roll the dice before you fill a box.", "must_roll_first")
             require_open(state.card, box)
+            if self._table.prerequisites:
+                self._table.require_opened(summary_of(state.card), box)
             if self._table.can_force:
                 self._table.require_unforced(summary_of(state.card), box, roll_scores(state))
         elif move not in self.moves(state):
@@ -134,9 +150,9 @@ class ScorecardRules(RuleSet[ScorecardState]):
                 "there are no dice to hold yet. A turn starts by rolling them all.",
                 "must_roll_first",
             )
-        if state.throw >= self._table.rolls:
+        if state.throw >= self._table.rolls and not (state.saved_rolls and state.rolls_left):
             raise IllegalMove(
-                f"a turn has {pluralize(self._table.rolls, 'roll', 'rolls')}, and none is left. "
+                f"this turn has {pluralize(state.throw, 'roll', 'rolls')}, and none is left. "
                 "Score a box or strike one out.",
                 "no_rolls_left",
             )
@@ -151,6 +167,10 @@ class ScorecardRules(RuleSet[ScorecardState]):
         return (
             _unheld(move.hold.positions, self._table.dice_count) if isinstance(move, Roll) else ()
         )
+
+    def dice_for(self, state: ScorecardState, move: Move) -> Sequence[Die | Draw]:
+        """List the game's `die` for each place that is thrown."""
+        return (self._table.die,) * len(self.throws(state, move))
 
     def apply(
         self, state: ScorecardState, move: Move, thrown: Dice
@@ -167,7 +187,7 @@ class ScorecardRules(RuleSet[ScorecardState]):
         name, struck = table.names[box], isinstance(move, Strike)
         if not struck:
             scores = table.scores(state.dice.faces, state.first_roll, summary)
-            points, extras = scores.points[box], scores.extras
+            points, extras = scores.points[box], scores.extras and table.extras_in(box, scores)
             names = tuple([extra.name for extra in extras]) if extras else ()
             entry = _entry(name, points, state.dice, names)
         else:
@@ -178,13 +198,21 @@ class ScorecardRules(RuleSet[ScorecardState]):
         for bonus in earned:
             events.append(BonusEarned(player, bonus.name, bonus.points))
         cards = (*cards[:seat], card, *cards[seat + 1 :])
+        if table.carry_rolls:
+            saved = [*state.saved_rolls] or [0] * len(cards)
+            saved[seat] = state.rolls_left
+            state = state.replace(saved_rolls=tuple(saved))
         return self.end_turn(state.replace(cards=cards)), events
 
     def _merged(self, state: ScorecardState, roll: Roll, thrown: Dice) -> Dice:
         faces = list(state.dice or ())
-        for place, face in zip(self.throws(state, roll), thrown.faces, strict=True):
+        places = self.throws(state, roll)
+        for place, face in zip(places, thrown.faces, strict=True):
             faces[place] = face
-        return trusted_dice(tuple(faces), self.sides)
+        if state.dice and (special_kinds(thrown) or special_kinds(state.dice)):
+            kinds = dict(enumerate(state.dice.kinds)) | dict(zip(places, thrown.kinds, strict=True))
+            return dice_of(tuple(faces), tuple(kinds.values()))
+        return trusted_dice(tuple(faces), self._table.sides, None)
 
     def end_turn(self, state: ScorecardState) -> ScorecardState:
         """Pass the turn, or finish the game if the next card is full, as all then are."""
@@ -196,11 +224,9 @@ class ScorecardRules(RuleSet[ScorecardState]):
 
         The dice are sorted, unless `order_matters`. Fields that a state's subclass adds count too.
         """
-        dice = state.dice and (
-            state.dice.faces if self.order_matters else tuple(sorted(state.dice.faces))
-        )
+        dice = state.dice and (state.dice if self.order_matters else in_any_order(state.dice))
         cards = tuple(map(summary_of, state.cards))
-        return state.seat, state.turn, state.throw, dice, cards, own_fields(state, ScorecardState)
+        return state.seat, state.turn, state.throw, dice, cards, own_fields(state, State)
 
     def preview(self, state: ScorecardState) -> dict[str, int]:
         """Return each box that may be scored now, with its points, bonuses aside."""
@@ -233,13 +259,20 @@ def roll_scores(state: ScorecardState) -> RollScores:
     return state.rules._table.scores(state.dice.faces, state.first_roll, summary_of(state.card))
 
 
+@has_plain_dice.register(ScorecardRules)
+def _has_plain_dice(rules: ScorecardRules) -> bool:
+    return scoring_table(rules).kinds is None
+
+
 @make_boxes.register(ScorecardRules)
 def _make_pad(rules: ScorecardRules) -> Pad:
     table = checked_table(
         rules.title,
         dice_count=rules.dice_count,
         sides=rules.sides,
+        die=rules.die,
         rolls=rules.rolls,
+        carry_rolls=rules.carry_rolls,
         categories=rules.categories,
         bonuses=rules.bonuses,
         jokers=rules.jokers,

@@ -7,12 +7,18 @@ import functools
 import hashlib
 import itertools
 import math
+import operator
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
+import attrs
+
 from dicekit.core.boxes import CardSummary
+from dicekit.core.chances import reduced_weights
 from dicekit.core.dice import Dice, DiceLike, Faces, exact_dice, trusted_dice
+from dicekit.core.die import Die, fair_die
 from dicekit.core.notation.box_names import BoxNames
+from dicekit.core.notation.kinds import read_throw
 from dicekit.scorecard.parts import Bonus, Category, ExtraBonus, Joker, is_earned, progress_after
 from dicekit.scorecard.patterns import DiceScore
 from dicekit.support.caching import cached_property
@@ -31,7 +37,7 @@ class RollScores(NamedTuple):
 
     points: tuple[int, ...]  # in each box
     barred: int  # a bitmask of the open boxes that a joker rule closes to this roll
-    extras: tuple[ExtraBonus, ...]  # earned wherever the dice are scored
+    extras: tuple[ExtraBonus, ...]  # earned in the boxes that each allows: see `extras_in`
 
 
 class _Row(NamedTuple):
@@ -56,14 +62,17 @@ class ScoringTable:
         self,
         title: str,
         dice_count: int,
-        sides: int,
+        die: Die,
         rolls: int,
+        carry_rolls: bool,
         categories: Iterable[Category],
         bonuses: Sequence[Bonus | ExtraBonus],
         jokers: Iterable[Joker],
     ) -> None:
         self.title = title
-        self.dice_count, self.sides, self.rolls = dice_count, sides, rolls
+        self.dice_count, self.sides, self.rolls = dice_count, die.sides, rolls
+        self.die, self.carry_rolls = die, carry_rolls
+        self.kinds = None if die == fair_die(die.sides) else (die,) * dice_count
         self.categories = tuple(categories)
         self.bonuses = tuple(bonus for bonus in bonuses if isinstance(bonus, Bonus))
         self.extras = tuple(bonus for bonus in bonuses if isinstance(bonus, ExtraBonus))
@@ -87,10 +96,15 @@ class ScoringTable:
         self._afters = {
             box: self.numbers[each.after] for box, each in enumerate(self.categories) if each.after
         }
+        self.prerequisites = {
+            box: self.mask(each.opens_after)
+            for box, each in enumerate(self.categories)
+            if each.opens_after
+        }
         self.can_force = any(joker.forces for joker in self.jokers)
         self.blank = CardSummary(0, 0, (0,) * len(self.bonuses), 0, 0)
         self.row = functools.lru_cache(maxsize=1 << 14)(self._row)
-        self._stand_ins = functools.cache(lambda text: tuple(sorted(self.read(text))))
+        self.stand_in = functools.cache(self._stand_in)
         self.possible_points = functools.cache(self._possible_points)
 
     def number(self, name: str) -> int:
@@ -117,7 +131,20 @@ class ScoringTable:
 
     def read(self, dice: DiceLike) -> Dice:
         """Read a whole roll that a user gave."""
+        if self.kinds:
+            return read_throw(dice, self.kinds, f"{self.title} takes")
         return exact_dice(dice, self.dice_count, self.sides, f"{self.title} takes")
+
+    def _stand_in(self, dice: str | Dice) -> Faces:
+        """Read the dice that a joker counts as, which need not be able to come up."""
+        if self.kinds and isinstance(dice, str):
+            even = (attrs.evolve(self.die, weights=None),) * self.dice_count
+            return tuple(sorted(read_throw(dice, even, f"{self.title} takes")))
+        return tuple(sorted(exact_dice(dice, self.dice_count, self.sides, f"{self.title} takes")))
+
+    def possible_rolls(self) -> Iterator[Faces]:
+        """Go through those of `every_roll` that have no face of weight 0."""
+        return (roll for roll in self.every_roll() if all(self.die.weights[f - 1] for f in roll))
 
     @property
     def roll_count(self) -> int:
@@ -142,7 +169,7 @@ class ScoringTable:
         if not row.is_special:
             return plain
         filled, scored = card.filled, card.scored
-        points, allowed = plain.points, self.every_box & ~filled
+        points, allowed = plain.points, self.fillable(filled)
         for joker in row.jokers:
             if self.mask(joker.filled) & ~filled or self.mask(joker.scored) & ~scored:
                 continue
@@ -152,7 +179,7 @@ class ScoringTable:
         if waiting := self.waiting(scored):
             points = tuple(0 if waiting >> box & 1 else each for box, each in enumerate(points))
         extras = tuple(extra for extra in row.extras if self.is_unlocked(extra, scored))
-        return RollScores(points, self.every_box & ~filled & ~allowed, extras)
+        return RollScores(points, self.fillable(filled) & ~allowed, extras)
 
     def is_unlocked(self, extra: ExtraBonus, scored: int) -> bool:
         """Say whether the box that an extra bonus waits for is among those that hold points."""
@@ -164,7 +191,22 @@ class ScoringTable:
 
     def allowed(self, card: CardSummary, scores: RollScores | None = None) -> list[int]:
         """Return the boxes that may be filled on a card: with any roll, or with this one."""
-        return self.boxes(~(card.filled | (scores.barred if scores else 0)))
+        return self.boxes(self.fillable(card.filled) & ~(scores.barred if scores else 0))
+
+    def fillable(self, filled: int) -> int:
+        """Return the boxes that are neither filled nor closed by `opens_after`."""
+        closed = sum(1 << box for box, needed in self.prerequisites.items() if needed & ~filled)
+        return self.every_box & ~filled & ~closed
+
+    def require_opened(self, card: CardSummary, box: int) -> None:
+        """Refuse a box that `opens_after` keeps closed."""
+        if missing := self.prerequisites.get(box, 0) & ~card.filled:
+            first = join_words((self.labels[each] for each in self.boxes(missing)), "and")
+            raise IllegalMove(f"{self.labels[box]} is closed. Fill {first} first.", "box_closed")
+
+    def extras_in(self, box: int, scores: RollScores) -> tuple[ExtraBonus, ...]:
+        """Return the extra bonuses that a roll earns if it is scored in this box."""
+        return tuple(e for e in scores.extras if not e.boxes or self.mask(e.boxes) >> box & 1)
 
     def require_unforced(self, card: CardSummary, box: int, scores: RollScores) -> None:
         """Refuse a box that a joker rule closes to a roll."""
@@ -183,7 +225,9 @@ class ScoringTable:
         scored = [box for joker in row.jokers for box in joker.scored]
         scored += [extra.after for extra in row.extras]
         scored += [self.names[self._afters[box]] for box in self.boxes(row.waiting)]
-        return self.mask(filled), self.mask(scored)
+        forced = self.mask(box for joker in row.jokers for group in joker.forces for box in group)
+        opening = (needed for box, needed in self.prerequisites.items() if forced >> box & 1)
+        return functools.reduce(operator.or_, opening, self.mask(filled)), self.mask(scored)
 
     def write(
         self, summary: CardSummary, box: int, points: int, extras: tuple[ExtraBonus, ...]
@@ -215,7 +259,8 @@ class ScoringTable:
         bonuses = [
             (self.mask(b.boxes), b.at_least, b.points, bool(b.every_box)) for b in self.bonuses
         ]
-        described = self.dice_count, self.sides, self.rolls, self._afters, bonuses, rolls
+        turn = self.dice_count, reduced_weights(self.die), self.rolls, self.carry_rolls
+        described = turn, self._afters, self.prerequisites, bonuses, rolls
         return hashlib.sha256(repr(described).encode()).hexdigest()
 
     def _plain_row(self, roll: Faces) -> object:
@@ -223,11 +268,11 @@ class ScoringTable:
         jokers = [
             (
                 [self.mask(boxes) for boxes in (joker.filled, joker.scored, *joker.forces)],
-                [(self.numbers[box], self._stand_ins(dice)) for box, dice in joker.counts_as],
+                [(self.numbers[box], self.stand_in(dice)) for box, dice in joker.counts_as],
             )
             for joker in row.jokers
         ]
-        extras = [(self.numbers[extra.after], extra.points) for extra in row.extras]
+        extras = [(self.numbers[e.after], e.points, self.mask(e.boxes)) for e in row.extras]
         return row.usual.points, row.first_roll.points, jokers, extras
 
     def _with_joker(
@@ -235,13 +280,13 @@ class ScoringTable:
     ) -> tuple[int, ...]:
         better = list(points)
         for name, dice in joker.counts_as:
-            box, row = self.numbers[name], self.row(self._stand_ins(dice))
+            box, row = self.numbers[name], self.row(self.stand_in(dice))
             stand_in = row.first_roll if first_roll else row.usual
             better[box] = max(better[box], stand_in.points[box])
         return tuple(better)
 
     def _row(self, faces: Faces) -> _Row:
-        dice = trusted_dice(faces, self.sides)
+        dice = trusted_dice(faces, self.sides, self.kinds)
         points = tuple(_score(box.name, box.score, dice) for box in self.categories)
         first_roll_points = tuple(
             usual if box.first_roll is None else _score(box.name, box.first_roll, dice)
@@ -262,7 +307,7 @@ class ScoringTable:
         scores = {category.first_roll or category.score}
         if self.rolls > 1:
             scores.add(category.score)
-        every = (trusted_dice(faces, self.sides) for faces in self.every_roll())
+        every = (trusted_dice(faces, self.sides, self.kinds) for faces in self.possible_rolls())
         return frozenset({0, *(_score(category.name, s, dice) for dice in every for s in scores)})
 
 

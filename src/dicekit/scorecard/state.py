@@ -16,7 +16,13 @@ __all__ = ["ScorecardState"]
 
 @attrs.frozen
 class ScorecardState(State):
-    """A position in a scorecard game. A subclass may add fields; `start` then makes one."""
+    """A position in a scorecard game. A subclass may add fields; `start` then makes one.
+
+    Attributes:
+        saved_rolls: With `carry_rolls`, the rolls that each seat left unused in its last turn.
+    """
+
+    saved_rolls: tuple[int, ...] = attrs.field(default=(), kw_only=True)
 
     @property
     def rules(self) -> ScorecardRules:
@@ -26,7 +32,8 @@ class ScorecardState(State):
     @property
     def rolls_left(self) -> int:
         """How many more times the dice may be rolled in this turn."""
-        return 0 if self.over else self.rules.rolls - self.throw
+        saved = self.saved_rolls[self.seat] if self.saved_rolls else 0
+        return 0 if self.over else self.rules.rolls + saved - self.throw
 
     @property
     def first_roll(self) -> bool:

@@ -1,5 +1,6 @@
 """Best play within one turn, by backward induction in whole numbers and so without rounding."""
 
+import operator
 from fractions import Fraction
 
 from dicekit.core.dice import Faces
@@ -13,12 +14,12 @@ class TurnPlanner:
 
     `payoffs` has a number for each of `hands.rolls`, and `rolls` is the most rolls that can be
     left. Values with r rolls left are kept as numerators over
-    (sides ** dice) ** r.
+    (the weight of all rolls) ** r.
     """
 
     def __init__(self, hands: HoldGraph, payoffs: list[int], rolls: int) -> None:
         self._hands = hands
-        self._throws: int = hands.sides**hands.dice_count
+        self._throws: int = sum(hands.weights)
         values = payoffs
         self._means: list[list[list[int]]] = []
         self._best_holds: list[list[int]] = []
@@ -44,11 +45,14 @@ class TurnPlanner:
         return Fraction(best, self._throws**rolls_left)
 
     def _hold_means(self, values: list[int]) -> list[list[int]]:
-        means, sums = [], values
+        means, sums, weights = [], values, self._hands.face_weights
         for size in reversed(range(self._hands.dice_count)):
             sum_of = sums.__getitem__
-            sums = [sum(map(sum_of, grown)) for grown in self._hands.grown[size]]
-            scale = self._hands.sides**size
+            terms = (map(sum_of, grown) for grown in self._hands.grown[size])
+            if max(weights) > 1 or not min(weights):
+                terms = (map(operator.mul, own, weights) for own in terms)
+            sums = list(map(sum, terms))
+            scale = sum(weights) ** size
             means.append([total * scale for total in sums])
         return means[::-1]
 

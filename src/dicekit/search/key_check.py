@@ -169,7 +169,8 @@ def _differ_only_in_their_past(one: State, other: State) -> bool:
 
 
 def _signature(chances: dict[int, float]) -> int:
-    return hash(frozenset(chances.items()))
+    # Rounded, as the graph holds weights as floats, which very large ones do not fit.
+    return hash(frozenset([(node, round(chance, 11)) for node, chance in chances.items()]))
 
 
 def _standing(state: State) -> list[int]:

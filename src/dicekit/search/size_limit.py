@@ -22,6 +22,7 @@ _MOVES_PER_POSITION = 20  # applied, for each position allowed
 _LEAST_MOVES = 100_000
 _BYTES_PER_NODE, _BYTES_PER_EDGE = 300, 70  # in the graph and in the solver's arrays
 _SAMPLE, _NODES_BETWEEN_SAMPLES = 20, 10_000
+_ENTRIES = "the cards' entries"
 _SHARED = (type, types.ModuleType, types.FunctionType, RuleSet)
 
 
@@ -78,21 +79,28 @@ class SizeLimit:
         growing = [
             name
             for name, size in _measures(states[0]).items()
-            if max(map(size, late)) > max(map(size, early))
+            if sum(map(size, late)) / len(late) > 1.05 * sum(map(size, early)) / len(early)
         ]
         if type(rules).search_key is RuleSet.search_key:
             advice = _suggested_key(states[0], growing)
         else:
-            growing = [
-                name for name in growing if name not in ("turn", "throw", "the cards' entries")
-            ]
-            advice = "If a total has no bound, no key can help: give it one in the rules."
+            growing = [name for name in growing if self._is_in_key(states[0], name)]
+            advice = (
+                "Leave out of search_key all that the rules do not read. If a total has no bound, "
+                "no key can help, from any position: give it one in the rules."
+            )
         found = f" These keep growing: {join_words(growing, 'and')}." if growing else ""
         return InvalidInput(
             f"{rules.title} is too large to solve from here: it has more than {limit}. Ask about a "
             f"later position, or let bots.search play it.{found} {advice}",
             "too_large",
         )
+
+    def _is_in_key(self, state: State, name: str) -> bool:
+        if name not in ("turn", "throw"):
+            return name != _ENTRIES
+        key = self._graph.transitions.key
+        return key(state) != key(state.replace(**{name: getattr(state, name) + 1}))
 
 
 def _deep_size(objects: Iterable[object], seen: set[int]) -> int:
@@ -124,7 +132,7 @@ def _measures(state: State) -> dict[str, Callable[[State], float]]:
 
     return {
         **{name: size_of(name) for name in ("turn", "throw", *_own_names(state))},
-        "the cards' entries": lambda state: sum(len(card.entries) for card in state.cards),
+        _ENTRIES: lambda state: sum(len(card.entries) for card in state.cards),
         "the totals": lambda state: max(abs(card.total) for card in state.cards),
     }
 

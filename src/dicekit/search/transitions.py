@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar
 import attrs
 
 from dicekit.core.chances import Throw
-from dicekit.core.dice import Dice, trusted_dice
+from dicekit.core.dice import Dice, in_any_order, picked, trusted_dice
 from dicekit.core.moves import Move, Roll
 from dicekit.core.referee import referee_for
 from dicekit.core.ruleset import RuleSet
@@ -71,7 +71,7 @@ class Transitions:
         self.rules, self.applied = rules, 0
         self._referee = referee_for(rules)
         self._search_key = rules.search_key
-        self._no_dice = trusted_dice((), rules.sides)
+        self._no_dice = trusted_dice((), rules.sides, None)
         self._rolls_alike = family_of(rules).rolls_depend_on_hold_alone()
 
     def key(self, state: State) -> Hashable:
@@ -132,6 +132,7 @@ class Transitions:
         return [name(successor(state, move, thrown)) for thrown in outcomes]
 
     def _held(self, state: State, roll: Roll) -> Hashable:
-        faces, places = state.dice.faces if state.dice else (), roll.hold.positions
-        held = [faces[place] for place in places]
-        return (places, tuple(held)) if self.rules.order_matters else (None, tuple(sorted(held)))
+        if state.dice is None:
+            return None
+        held = picked(state.dice, roll.hold.positions)
+        return (roll.hold, held) if self.rules.order_matters else (None, in_any_order(held))

@@ -1,4 +1,4 @@
-"""Perfect play, for any scorecard game and any Farkle table. This needs the `solver` extra."""
+"""Perfect play, for any rules. This needs the `solver` extra."""
 
 from dicekit.support.extras import requires_extra
 

@@ -7,6 +7,7 @@ nothing on disk could tell that the rules' code has been edited.
 """
 
 import contextlib
+import functools
 import gc
 import os
 from collections.abc import Callable, Iterator
@@ -167,6 +168,13 @@ class GeneralSolution(Solution[StateT]):
         return family_of(rules).tables() == family_of(self._rules).tables()
 
     def _advise(self, state: StateT) -> list[Advice]:
+        return list(self._recent_advice(state))
+
+    @cached_property
+    def _recent_advice(self) -> Callable[[StateT], list[Advice]]:
+        return functools.lru_cache(maxsize=4096)(self._work_out_advice)
+
+    def _work_out_advice(self, state: StateT) -> list[Advice]:
         with self._solver(state) as solver:
             options = dict(solver.learn(state, self._max_positions, self._progress)[1])
             values = solver.values[state.seat]

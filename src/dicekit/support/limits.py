@@ -1,6 +1,7 @@
 """The sizes past which input is refused."""
 
 __all__ = [
+    "MAX_CUP",
     "MAX_DICE",
     "MAX_LISTED_ROLLS",
     "MAX_MOVES",
@@ -12,13 +13,16 @@ __all__ = [
     "MAX_SCORECARD_DICE",
     "MAX_SIDES",
     "MAX_TEXT",
+    "MAX_WEIGHT",
 ]
 
 MAX_PLAYERS = 64
 MAX_NAME = 100
 MAX_DICE = 100
 MAX_SIDES = 1000
-MAX_SCORECARD_DICE = 10
+MAX_SCORECARD_DICE = 12
+MAX_WEIGHT = 65_536  # of all the faces of a die together
+MAX_CUP = 1000  # dice to draw from
 MAX_OPTION = 10**9
 MAX_SAVE_BYTES = 16_000_000
 MAX_TEXT = 1000  # characters in a seed, a typed move or typed dice

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import attrs
 
-from dicekit.core.dice import Dice, Faces
-from dicekit.core.hold import Hold, leftmost
+from dicekit.core.dice import Dice, special_kinds
+from dicekit.core.hold import Hold, leftmost_twin
 from dicekit.core.moves import Bank, Move, Roll, Score, Strike
 from dicekit.core.notation.box_names import BoxNames
-from dicekit.core.notation.faces import read_faces
+from dicekit.core.notation.kinds import read_places, with_kind_names
 from dicekit.support.errors import IllegalMove, InvalidInput
 from dicekit.support.inputs import typed_text
 from dicekit.support.wording import join_words, quoted
@@ -85,7 +85,7 @@ class MoveReader(NamedTuple):
         readings: list[Move] = [Score(box)]
         if self.dice is not None:
             with contextlib.suppress(InvalidInput):  # "fives" may also be the dice to keep
-                readings += [Roll(self._hold(faces)) for faces in read_faces(plain, self.dice)]
+                readings += map(Roll, read_places(plain, self.dice))
         return self._only_legal(text, readings)
 
     def _bank_all(self, said_all: bool) -> Move:
@@ -102,17 +102,19 @@ class MoveReader(NamedTuple):
         if rest in ("none", "nothing") and verb != "reroll":
             return kind()
         try:
-            readings = read_faces(rest, dice)
+            readings = read_places(rest, dice)
         except InvalidInput:
             if kind is Bank and re.fullmatch(r"[\d,. ]*\d0( points| pts)?", rest):
                 raise self._bank_names_dice(text) from None
             raise
         if verb == "reroll":
-            readings = [tuple((dice.counts - Counter(faces)).elements()) for faces in readings]
-        return self._only_legal(text, [kind(self._hold(faces)) for faces in readings])
-
-    def _hold(self, faces: Faces) -> Hold:
-        return leftmost(self.dice.faces if self.dice else (), faces)
+            others = (Hold(set(range(len(dice))) - set(places)) for places in readings)
+            readings = [leftmost_twin(dice, hold).positions for hold in others]
+        moves = [kind(places) for places in readings]
+        if kind is Bank:  # nothing is thrown, so one kind will do as well as another
+            shown = [sorted(move.hold.pick(dice).labels) for move in moves]
+            moves = [move for n, move in enumerate(moves) if shown[n] not in shown[:n]]
+        return self._only_legal(text, moves)
 
     def _only_legal(self, text: str, readings: Sequence[Move]) -> Move:
         """Return the one legal reading, or with none the likeliest, which play will explain."""
@@ -198,7 +200,14 @@ def require_own_text(move: Move, legal: Iterable[Move]) -> None:
 def by_faces(move: Move, dice: Dice | None) -> str:
     """Return a move as a player would type it, naming faces instead of places."""
     if isinstance(move, Roll | Bank) and move.hold and dice is not None:
-        return f"{'keep' if isinstance(move, Roll) else 'bank'} {move.hold.pick(dice)}"
+        verb, held = "keep" if isinstance(move, Roll) else "bank", move.hold.pick(dice)
+        if special_kinds(dice) is None:
+            return f"{verb} {held}"
+        for text in str(held), with_kind_names(held, dice):
+            with contextlib.suppress(InvalidInput):
+                meant = [leftmost_twin(dice, Hold(each)) for each in read_places(text, dice)]
+                if meant == [leftmost_twin(dice, move.hold)]:
+                    return f"{verb} {text}"
     return str(move).replace("_", " ") if isinstance(move, Score | Strike) else str(move)
 
 

@@ -12,13 +12,11 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from dicekit.core.moves import Bank
 from dicekit.farkle.choices import choices
-from dicekit.farkle.rules import Farkle, least_bank_for
-from dicekit.farkle.solver.points import CUT_OFF_CHANCE
-from dicekit.farkle.solver.turn import TurnModel, fingerprint
+from dicekit.farkle.rules import Farkle
+from dicekit.farkle.solver.duel_side import ERROR, Side, result_of
+from dicekit.farkle.solver.turn import CUT_OFF_CHANCE, fingerprint, seat_hand
 from dicekit.farkle.state import FarkleState
 from dicekit.search.transitions import ending_of
 from dicekit.solver.arrays import Floats, Ints, require_within_limits
@@ -30,12 +28,25 @@ from dicekit.support.progress import progress_bar
 
 __all__ = ["FarkleDuel"]
 
-_ERROR = 1e-8  # allowed in one turn's chance, for the cut-off and for the iteration
 _MAX_ROUNDS = 100
+_LAST_STEP = 1e-6  # a secant step this small leaves an error far below ERROR
+
+
+class _Stakes(NamedTuple):
+    """What one turn is played for, in units. In a last turn `mine` is None, `theirs` the lead."""
+
+    side: int
+    least: int
+    mine: int | None
+    theirs: float
+    lost: float  # the chance after a farkle
 
 
 class FarkleDuel(DuelSolution[FarkleState]):
-    """The mover's chance at the start of a turn, by their own total and the other's, in units."""
+    """The mover's chance at the start of a turn, by (side, their own total, the other's).
+
+    Totals are in units. There is one side if both seats have like dice, and else one for each.
+    """
 
     _rules: Farkle
 
@@ -47,22 +58,96 @@ class FarkleDuel(DuelSolution[FarkleState]):
                 "unsupported",
             )
         super().__init__(rules)
-        key = "duel", fingerprint(rules), rules.target, rules.final_round
+        self._fingerprint = fingerprint(rules, 0), fingerprint(rules, 1)
+        sides = len({seat_hand(rules, 0), seat_hand(rules, 1)})
+        key = "duel", self._fingerprint, rules.target, rules.final_round
         table = cached_table(key, lambda: self._solve(progress), cache)
-        self._wins = table.reshape(math.isqrt(len(table)), -1)
-        self._fingerprint = fingerprint(rules)
-
-    def _plays_alike(self, rules: Farkle) -> bool:
-        return fingerprint(rules) == fingerprint(self._rules) == self._fingerprint
-
-    @cached_property
-    def _rolls(self) -> Callable[["_Stakes", int, int], tuple[Floats, Floats]]:
-        return functools.lru_cache(maxsize=512)(self._sweep_turn)
+        self._wins = table.reshape(sides, math.isqrt(len(table) // sides), -1)
 
     @property
     def expected(self) -> float:
         """The chance of the player who begins, when both play best."""
-        return float(self._wins[0, 0])
+        return float(self._wins[0, 0, 0])
+
+    def _plays_alike(self, rules: Farkle) -> bool:
+        return fingerprint(rules, 0) == fingerprint(self._rules, 0) == self._fingerprint[0]
+
+    @cached_property
+    def _sides(self) -> list[Side]:
+        count = len({seat_hand(self._rules, 0), seat_hand(self._rules, 1)})
+        sides = [Side(self._rules, seat) for seat in range(count)]
+        for side, other in zip(sides, sides[::-1], strict=True):
+            side.other = other
+        return sides
+
+    def _solve(self, progress: bool | None) -> Floats:
+        sides, title = self._sides, f"the duel at {self._rules.title}"
+        size = sides[0].target
+        for side in sides:
+            rows = size + int(side.least(0)) + side.margin + side.turn.longest
+            require_within_limits(
+                title,
+                size * (32 * size + 32 * rows * len(side.turn.risk) + 16 * side.turn.work),
+                2 * size * rows * (size * side.turn.work + 100_000),
+                "Lower the target, or make the scores multiples of a larger number.",
+            )
+            if side.least(0) > side.simple_turn.span(ERROR):
+                raise _least_bank_too_high()
+        self._wins = np.zeros((len(sides), size, size))
+        # How much the mover's chance hangs on that after a farkle, by side and total.
+        slopes = np.full((len(sides), size), 0.3)
+        with progress_bar(progress, f"Solving {title}") as advance:
+            for both in reversed(range(2 * size - 1)):
+                mine = np.arange(max(0, both - size + 1), min(size, both + 1))
+                solved = self._solve_pairs(mine, slopes[:, mine])
+                self._wins[:, mine, both - mine], slopes[:, mine] = solved
+                advance(len(mine) / size**2)
+        return self._wins
+
+    def _solve_pairs(self, mine: Ints, slopes: Floats) -> tuple[Floats, Floats]:
+        """Solve all pairs of one sum, by (side, pair). Flipped, each array is the opponent's."""
+        theirs = mine[::-1]
+        wins = self._guess(mine, theirs)
+        lost, turn = np.full(wins.shape, np.nan), np.zeros(wins.shape)
+        busy = np.ones(wins.shape, bool)
+        for number in range(_MAX_ROUNDS):
+            new_lost, new_turn = np.where(busy, 1 - np.flip(wins), lost), turn.copy()
+            for side, own in enumerate(busy):
+                if own.any():
+                    new_turn[side, own] = self._turns(
+                        side, mine[own], theirs[own], new_lost[side, own]
+                    )
+            moved = new_lost - lost
+            np.divide(new_turn - turn, moved, out=slopes, where=np.abs(moved) > 1e-11)
+            lost, turn, slopes = new_lost, new_turn, slopes.clip(0, 1 - 1e-9)
+            # Each turn's value, as a straight line in the other's: wins = alone - slope * theirs.
+            alone = turn + slopes * (1 - lost)
+            crossing = (alone - slopes * np.flip(alone)) / (1 - slopes * np.flip(slopes))
+            step = crossing.clip(0, 1) - wins
+            wins += step if number < 10 else step / 2  # halved, should it go round in circles
+            busy = np.maximum(np.abs(step), np.flip(np.abs(step))) > (
+                _LAST_STEP if number else ERROR
+            )
+            if not busy.any():
+                return wins, slopes
+        raise _least_bank_too_high()
+
+    def _turns(self, index: int, mine: Ints, theirs: Ints, lost: Floats) -> Floats:
+        """Return the chance at the start of each of some turns, given that after a farkle."""
+        side, low = self._sides[index], int(mine[0])
+        least = side.least(mine)
+        beyond = max(int((mine + least).max()) - side.target, 0)
+        totals = np.arange(low, side.last_total(theirs, lost) + beyond + side.turn.longest)[:, None]
+        banked = side.banked(totals, theirs, self._wins[-1 - index])
+        rolls = side.sweep(np.where(totals >= mine + least, banked, -np.inf), lost, low)
+        return np.asarray(rolls[mine - low, -1, np.arange(len(mine))])
+
+    def _guess(self, mine: Ints, theirs: Ints) -> Floats:
+        """Carry the slope of the solved neighbours on, for a close first guess."""
+        wins, last = self._wins, self._wins.shape[1] - 1
+        up, right = np.minimum(mine + 1, last), np.minimum(theirs + 1, last)
+        inner = wins[:, up, theirs] + wins[:, mine, right] - wins[:, up, right]
+        return np.where((mine < last) & (theirs < last), inner, wins[:, up, right]).clip(0, 1)
 
     def _value_for(self, state: FarkleState, seat: int) -> float:
         if state.over:
@@ -71,149 +156,63 @@ class FarkleDuel(DuelSolution[FarkleState]):
         return chance if seat == state.seat else 1 - chance
 
     def _advise(self, state: FarkleState) -> list[Advice]:
-        return self.advise_against(state, state.cards[1 - state.seat].total)
+        return self.advise_against(state, state.seat, state.cards[1 - state.seat].total)
 
-    @cached_property
-    def _turn(self) -> TurnModel:
-        return TurnModel(self._rules, every_keep=self._rules.final_round)
+    def advise_against(self, state: FarkleState, seat: int, rival: int) -> list[Advice]:
+        """Advise a mover who has the dice of `seat`, against a rival's total.
 
-    @cached_property
-    def _margin(self) -> int:
-        """How far past the target a turn is followed."""
-        if self._rules.must_roll_again:
-            return self._turn.span(_ERROR)
-        # To matter, the cut-off must be reached, and then the lead must be caught up as well.
-        return self._turn.span(_ERROR**0.5) if self._rules.final_round else 0
-
-    @cached_property
-    def _last_turn(self) -> Floats:
-        """The chance in one turn to bank at least so many units, and to beat so large a lead."""
-        throws = self._turn
-        far = throws.span(CUT_OFF_CHANCE)
-        ahead = np.arange(far + self._margin + throws.longest + 1) - far
-        banks = np.stack([ahead >= 0, _result(ahead)], axis=1)
-        return throws.sweep(banks, np.zeros(2))[far::-1, -1].T
-
-    def _least(self, totals: Ints) -> Ints:
-        """Return the least bank in units. Without the penalty, only a 0 has yet to break in."""
-        rules, units = self._rules, self._turn.units
-        first, later = (units(least_bank_for(rules, broken_in)) for broken_in in (False, True))
-        return np.maximum(np.where(totals == 0, first, later), 1)
-
-    def _banked(self, totals: Ints, theirs: Ints) -> Floats:
-        """Return the mover's chance after a bank that makes these totals."""
-        target = len(self._wins)
-        going_on = 1 - self._wins[theirs, np.minimum(totals, target - 1)]
-        if not self._rules.final_round:
-            return np.where(totals < target, going_on, 1.0)
-        reach, beat = self._last_turn
-        lead, least = totals - theirs, self._least(theirs)
-        caught = np.where(
-            lead < least, reach.take(least, mode="clip"), beat.take(lead, mode="clip")
-        )
-        return np.where(totals < target, going_on, 1 - caught)
-
-    def _solve(self, progress: bool | None) -> Floats:
-        throws, title = self._turn, f"the duel at {self._rules.title}"
-        size = throws.units(self._rules.target)
-        rows = size + int(self._least(np.array(0))) + self._margin + throws.longest
-        require_within_limits(
-            title,
-            size * (16 * size + 200 * rows),
-            4 * size * rows * (size * throws.work + 100_000),
-            "Lower the target, or make the scores multiples of a larger number.",
-        )
-        if self._least(np.array(0)) > throws.span(_ERROR):
-            raise _least_bank_too_high()
-        self._wins = np.zeros((size, size))
-        slopes = np.full(size, 0.3)  # how much the mover's chance hangs on a farkle's, by total
-        with progress_bar(progress, f"Solving {title}") as advance:
-            for both in reversed(range(2 * size - 1)):
-                mine = np.arange(max(0, both - size + 1), min(size, both + 1))
-                self._wins[mine, both - mine], slopes[mine] = self._solve_pairs(mine, slopes[mine])
-                advance(len(mine) / size**2)
-        return self._wins
-
-    def _solve_pairs(self, mine: Ints, slopes: Floats) -> tuple[Floats, Floats]:
-        """Solve all pairs of one sum. Read backwards, each array here is the opponent's."""
-        theirs, least = mine[::-1], self._least(mine)
-        top = max(len(self._wins), int((mine + least).max())) + self._margin + self._turn.longest
-        totals = np.arange(top)[:, None]
-        banks = np.where(totals >= mine + least, self._banked(totals, theirs), -np.inf)
-        wins = self._guess(mine, theirs)
-        lost, turn = np.full(len(mine), np.nan), np.zeros(len(mine))
-        busy = np.ones(len(mine), bool)
-        for number in range(_MAX_ROUNDS):
-            low = mine[busy][0]
-            new_lost = 1 - wins[::-1][busy]
-            rolls = self._turn.sweep(banks[low:, busy], new_lost)
-            new_turn = rolls[mine[busy] - low, -1, np.arange(len(new_lost))]
-            moved = new_lost - lost[busy]
-            secants = slopes[busy]
-            np.divide(new_turn - turn[busy], moved, out=secants, where=np.abs(moved) > 1e-11)
-            lost[busy], turn[busy], slopes[busy] = new_lost, new_turn, secants.clip(0, 1 - 1e-9)
-            # Each turn's value, as a straight line in the other's: wins = alone - slope * theirs.
-            alone = turn + slopes * (1 - lost)
-            step = ((alone - slopes * alone[::-1]) / (1 - slopes * slopes[::-1])).clip(0, 1) - wins
-            wins += step if number < 10 else step / 2  # halved, should it go round in circles
-            busy = np.maximum(np.abs(step), np.abs(step[::-1])) > _ERROR
-            if not busy.any():
-                return wins, slopes
-        raise _least_bank_too_high()
-
-    def _guess(self, mine: Ints, theirs: Ints) -> Floats:
-        """Carry the slope of the solved neighbours on, for a close first guess."""
-        wins, last = self._wins, len(self._wins) - 1
-        up, right = np.minimum(mine + 1, last), np.minimum(theirs + 1, last)
-        inner = wins[up, theirs] + wins[mine, right] - wins[up, right]
-        return np.where((mine < last) & (theirs < last), inner, wins[up, right]).clip(0, 1)
-
-    def advise_against(self, state: FarkleState, rival: int) -> list[Advice]:
-        """Advise against a rival's total. One that is off the table counts as the nearest on it."""
-        rules, unit, target = self._rules, self._turn.unit, len(self._wins)
-        least = max(self._turn.units(rules.least_bank(state)), 1)
-        if state.final_round:
-            behind = rival - state.card.total
-            stakes = _Stakes(least, None, behind / unit)
-            decided = max(behind // unit + 1, least)
-        else:
-            mine, theirs = (min(max(t // unit, 0), target - 1) for t in (state.card.total, rival))
-            stakes = _Stakes(least, mine, theirs)
-            decided = max(target - mine, least)
-        moves = choices(state)
-        gained = np.array([points // unit for _, points, _ in moves])
-        far = self._turn.span(CUT_OFF_CHANCE)
+        The position may be from other rules. A total off the table counts as the nearest on it.
+        """
+        stakes, decided = self._stakes(state, seat, rival)
+        turn, moves = self._sides[stakes.side].turn, choices(state)
+        gained = np.array([points // turn.unit for _, points, _ in moves])
+        far = self._sides[stakes.side].simple_turn.span(CUT_OFF_CHANCE)
         # The usual turn is swept once, from its start. One that runs on is swept from where it is.
         start, end = 0, decided
-        if not gained.max() < decided <= target + far:
+        if not gained.max() < decided <= self._wins.shape[1] + far:
             start, end = (
                 int(gained.min()),
                 int(max(gained.max() + 1, min(decided, gained.max() + far))),
             )
-        banks, rolls = self._rolls(stakes, start, end)
+        banks, rolls = self._swept(stakes, start, end)
         return ranked(
-            (move, banks[row] if isinstance(move, Bank) else rolls[row, dice - 1])
-            for (move, _, dice), row in zip(moves, gained - start, strict=True)
+            (move, float(rolls[row, turn.index(hand)] if hand else banks[row]))
+            for (move, _, hand), row in zip(moves, gained - start, strict=True)
         )
 
-    def _sweep_turn(self, stakes: "_Stakes", start: int, end: int) -> tuple[Floats, Floats]:
+    def _stakes(self, state: FarkleState, seat: int, rival: int) -> tuple[_Stakes, int]:
+        """Return what the turn is played for, and the gain from which a bank ends the game."""
+        side, total = min(seat, len(self._sides) - 1), state.card.total
+        turn, target = self._sides[side].turn, self._wins.shape[1]
+        least = max(turn.units(state.rules.least_bank(state)), 1)
+        if state.final_round:
+            behind = rival - total
+            return _Stakes(side, least, None, behind / turn.unit, 0), max(
+                behind // turn.unit + 1, least
+            )
+        mine, theirs = (min(max(each // turn.unit, 0), target - 1) for each in (total, rival))
+        lost = 1 - float(self._wins[-1 - side, theirs, mine])
+        return _Stakes(side, least, mine, theirs, lost), max(target - mine, least)
+
+    @cached_property
+    def _swept(self) -> Callable[[_Stakes, int, int], tuple[Floats, Floats]]:
+        return functools.lru_cache(maxsize=512)(self._sweep_turn)
+
+    def _sweep_turn(self, stakes: _Stakes, start: int, end: int) -> tuple[Floats, Floats]:
         """Return the value of banking, and of rolling on, from `start` units in the turn."""
-        gained = np.arange(start, end + self._margin + self._turn.longest)
+        side = self._sides[stakes.side]
         if stakes.mine is None:
-            banks, lost = _result(gained - stakes.theirs), 0.0
+            gained = np.arange(
+                start, end + side.margin * side.turn.must_roll_again + side.turn.longest
+            )
+            banks = result_of(gained - stakes.theirs)
         else:
-            banks = self._banked(stakes.mine + gained, np.array(stakes.theirs))
-            lost = 1 - self._wins[int(stakes.theirs), stakes.mine]
+            theirs = np.array([stakes.theirs], np.intp)
+            beyond = side.last_total(theirs, np.array([stakes.lost])) - side.target
+            gained = np.arange(start, end + beyond + side.turn.longest)
+            banks = side.banked(stakes.mine + gained, theirs, self._wins[-1 - stakes.side])
         banks = np.where(gained >= stakes.least, banks, -np.inf)
-        return banks, self._turn.sweep(banks[:, None], np.array([lost]))[:, :, 0]
-
-
-class _Stakes(NamedTuple):
-    """What one turn is played for, in units. In a last turn `mine` is None, `theirs` the lead."""
-
-    least: int
-    mine: int | None
-    theirs: float
+        return banks, side.turn.sweep(banks[:, None], np.array([stakes.lost]))[:, :, 0]
 
 
 def _least_bank_too_high() -> InvalidInput:
@@ -222,8 +221,3 @@ def _least_bank_too_high() -> InvalidInput:
         "Lower break_in or min_bank.",
         "unsupported",
     )
-
-
-def _result(lead: ArrayLike) -> Floats:
-    """Return 1 for a win, a half for a tie and 0 for a loss."""
-    return np.asarray((np.sign(lead) + 1) / 2, float)

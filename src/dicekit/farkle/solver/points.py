@@ -7,50 +7,86 @@ has its own cost, and those are found together with the long-run mean, by Newton
 
 import functools
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
-from dicekit.core.moves import Bank, Move
 from dicekit.farkle.choices import choices
+from dicekit.farkle.hands import Hand
 from dicekit.farkle.rules import PENALTY_RUN, Farkle, least_bank_for
-from dicekit.farkle.scoring import DICE
-from dicekit.farkle.solver.turn import TurnModel, fingerprint
+from dicekit.farkle.solver.turn import CUT_OFF_CHANCE, TurnModel, fingerprint, seat_hand
 from dicekit.farkle.state import FarkleState
 from dicekit.solver.arrays import Floats
 from dicekit.solver.cache import cached_table
-from dicekit.solver.solution import Advice, PerTurnSolution, ranked
-from dicekit.support.caching import cached_property
+from dicekit.solver.solution import TIE, Advice, PerTurnSolution, ranked
+from dicekit.support.caching import cached_property, without_caches
 from dicekit.support.progress import Advance, progress_bar
 
-__all__ = ["CUT_OFF_CHANCE", "PointsSolution"]
-
-# A turn is cut off at points that no policy reaches with a higher probability than this.
-CUT_OFF_CHANCE = 1e-12
+__all__ = ["PointsSolution"]
 
 
 class PointsSolution(PerTurnSolution[FarkleState]):
-    """The value of rolling on, in an array of three axes.
-
-    They are the turn's points in units, the dice to throw less one, and the run of farkles: first
-    for a player who has broken in, then again for one who has not.
-    """
+    """The values for each seat's dice, which are solved when that seat first asks."""
 
     _rules: Farkle
 
     def __init__(self, rules: Farkle, cache: bool, progress: bool | None) -> None:
         super().__init__(rules)
-        key = "farkle", fingerprint(rules), rules.triple_farkle
-        table = cached_table(key, lambda: self._solve(progress), cache)
-        self._lost = table[:PENALTY_RUN]
-        self._rolls = table[PENALTY_RUN:].reshape(-1, DICE, 2 * PENALTY_RUN)
-        self._fingerprint = fingerprint(rules)
+        self._fingerprint, self._cache, self._progress = fingerprint(rules, 0), cache, progress
+        self._by_hand: dict[Hand, _SeatValues] = {}
+        self._values(0)
+
+    @property
+    def expected(self) -> float:
+        """The first seat's most points a turn in the long run, once broken in."""
+        return self._values(0).expected
+
+    def value_of_lost_turn(self, state: FarkleState) -> float:
+        """Return what a farkle is worth now, counting what it costs in later turns."""
+        return float(self._values(state.seat).lost[_run(state)])
+
+    def is_endgame(self, before: FarkleState, after: FarkleState) -> bool:
+        """Say whether a move was in the final round, or reached the target."""
+        return after.final_round or after.over
 
     def _plays_alike(self, rules: Farkle) -> bool:
-        return fingerprint(rules) == fingerprint(self._rules) == self._fingerprint
+        return fingerprint(rules, 0) == fingerprint(self._rules, 0) == self._fingerprint
 
-    @cached_property
-    def _rolls_from(self) -> Callable[[int], Floats]:
-        return functools.lru_cache(maxsize=4)(self._sweep_from)
+    def _values(self, seat: int) -> "_SeatValues":
+        hand = seat_hand(self._rules, seat)
+        if hand not in self._by_hand:
+            self._by_hand[hand] = _SeatValues(self._rules, seat, self._cache, self._progress)
+        return self._by_hand[hand]
+
+    def _advise(self, state: FarkleState) -> list[Advice]:
+        values, stakes = self._values(state.seat), (_run(state), state.broken_in[state.seat])
+        return ranked(
+            (
+                (move, values.rolling_on(points, hand, *stakes) if hand else points)
+                for move, points, hand in choices(state)
+            ),
+            tie=TIE,
+        )
+
+
+def _run(state: FarkleState) -> int:
+    return min(state.farkles[state.seat], PENALTY_RUN - 1)
+
+
+class _SeatValues:
+    """The value of rolling on with one seat's dice, by (the turn's units, hand, column).
+
+    There is a column for each run of farkles and each least bank, as far as the rules have any.
+    """
+
+    def __init__(self, rules: Farkle, seat: int, cache: bool, progress: bool | None) -> None:
+        self._rules, self._seat = rules, seat
+        self._runs = PENALTY_RUN if rules.triple_farkle else 1
+        self._leasts = sorted({least_bank_for(rules, broken_in) for broken_in in (True, False)})
+        key = "farkle", fingerprint(rules, seat), rules.triple_farkle
+        table = cached_table(key, lambda: self._solve(progress), cache)
+        hands, self.lost = int(table[0]), table[1 : 1 + PENALTY_RUN]
+        self._rolls = table[1 + PENALTY_RUN :].reshape(-1, hands, self._runs * len(self._leasts))
 
     @property
     def expected(self) -> float:
@@ -58,15 +94,41 @@ class PointsSolution(PerTurnSolution[FarkleState]):
         return float(self._rolls[0, -1, 0])
 
     @cached_property
-    def _turn(self) -> TurnModel:
-        return TurnModel(self._rules)
+    def turn(self) -> TurnModel:
+        """The seat's turn."""
+        return TurnModel(self._rules, self._seat)
+
+    def rolling_on(self, points: int, hand: Hand, run: int, broken_in: bool) -> float:
+        """Return the value of throwing a hand with so many points in the turn."""
+        part, row = divmod(points // self.turn.unit, len(self._rolls))
+        rolls = self._rolls_from(part * len(self._rolls)) if part else self._rolls
+        return float(rolls[row, self.turn.index(hand), self._column(run, broken_in)])
+
+    def _column(self, run: int, broken_in: bool) -> int:
+        least = self._leasts.index(least_bank_for(self._rules, broken_in))
+        return least * self._runs + min(run, self._runs - 1)
+
+    @cached_property
+    def _rolls_from(self) -> Callable[[int], Floats]:
+        return functools.lru_cache(maxsize=4)(self._sweep_from)
+
+    @cached_property
+    def _cut_off(self) -> tuple[int, float]:
+        """How many rows are kept at a time, and the units from which every hand banks."""
+        turn = self.turn
+        sure = max(turn.sure_bank, turn.units(self._leasts[-1]), 1)
+        if sure * turn.work > 100_000_000 or sure > 5000:  # where a span may well be shorter
+            rows = int(min(sure, turn.span(CUT_OFF_CHANCE)))
+        else:
+            rows = int(sure)
+        turn.require_rows(rows + turn.longest)
+        return rows, sure
 
     def _solve(self, progress: bool | None) -> Floats:
         with progress_bar(progress, f"Solving {self._rules.title}") as advance:
-            self._turn.span(CUT_OFF_CHANCE)
-            advance(0.2)
-            self._lost = self._farkle_values(advance)
-            return np.concatenate([self._lost, self._sweep_from(0).ravel()])
+            self.lost = self._farkle_values(advance)
+            rolls = self._sweep_from(0)
+        return np.concatenate([[rolls.shape[1]], self.lost, rolls.ravel()])
 
     def _farkle_values(self, advance: Advance) -> Floats:
         """Return the value of a farkle for each run before it, a bank being worth its points.
@@ -76,11 +138,12 @@ class PointsSolution(PerTurnSolution[FarkleState]):
         """
         penalty = self._rules.triple_farkle
         lost = np.array([0.0] * (PENALTY_RUN - 1) + [-penalty])
-        nudge = 1e-6 * max(penalty, self._turn.unit)
-        least = least_bank_for(self._rules, broken_in=True)
+        nudge = 1e-6 * max(penalty, self.turn.unit)
         while penalty:
-            rolls = self._sweep(0, np.concatenate([lost, lost + nudge]), least)
-            means, nudged = rolls[0, -1].reshape(2, -1)
+            both = np.concatenate([lost, lost + nudge])
+            means, nudged = self._sweep(0, self._cut_off[0], both, self._leasts[0])[0, -1].reshape(
+                2, -1
+            )
             slopes = (nudged - means) / nudge
             system = np.eye(PENALTY_RUN - 1) - np.diag(slopes[1:-1], 1)
             system[:, 0] += slopes[0]
@@ -91,38 +154,18 @@ class PointsSolution(PerTurnSolution[FarkleState]):
                 break
         return lost
 
-    def _sweep(self, start: int, lost: Floats, least: int | Floats, spans: int = 1) -> Floats:
-        throws = self._turn
-        rows = spans * throws.span(CUT_OFF_CHANCE) + throws.longest
-        points = (np.arange(rows, dtype=float)[:, None] + start) * throws.unit
-        return throws.sweep(np.where(points >= least, points, -np.inf), lost)
+    def _sweep(self, start: int, rows: int, lost: Floats, least: int | Floats) -> Floats:
+        points = (
+            np.arange(rows + self.turn.longest, dtype=float)[:, None] + start
+        ) * self.turn.unit
+        return self.turn.sweep(np.where(points >= least, points, -np.inf), lost)
 
     def _sweep_from(self, start: int) -> Floats:
-        """Return a span of values from `start` on, each with at least a span to the cut-off."""
-        rules = self._rules
-        least = np.repeat([least_bank_for(rules, each) for each in (True, False)], PENALTY_RUN)
-        rolls = self._sweep(start, np.tile(self._lost, 2), least.astype(float), spans=2)
-        return rolls[: len(rolls) // 2]
+        """Return the rows from `start` on. Each is exact, or has a whole span to the cut-off."""
+        rows, sure = self._cut_off
+        lost = np.tile(self.lost[: self._runs], len(self._leasts))
+        leasts = np.repeat(self._leasts, self._runs).astype(float)
+        return self._sweep(start, int(min(2 * rows, max(sure - start, rows))), lost, leasts)[:rows]
 
-    def _run(self, state: FarkleState) -> int:
-        return min(state.farkles[state.seat], PENALTY_RUN - 1)
-
-    def value_of_lost_turn(self, state: FarkleState) -> float:
-        """Return what a farkle is worth now, counting what it costs in later turns."""
-        return float(self._lost[self._run(state)])
-
-    def is_endgame(self, before: FarkleState, after: FarkleState) -> bool:
-        """Say whether a move was in the final round, or reached the target."""
-        return after.final_round or after.over
-
-    def _advise(self, state: FarkleState) -> list[Advice]:
-        column = self._run(state) + PENALTY_RUN * (not state.broken_in[state.seat])
-        values: list[tuple[Move, float]] = []
-        for move, points, dice in choices(state):
-            if isinstance(move, Bank):
-                values.append((move, float(points)))
-                continue
-            part, row = divmod(points // self._turn.unit, len(self._rolls))
-            rolls = self._rolls_from(part * len(self._rolls)) if part else self._rolls
-            values.append((move, rolls[row, dice - 1, column]))
-        return ranked(values)
+    def __getstate__(self) -> dict[str, Any]:
+        return without_caches(self)

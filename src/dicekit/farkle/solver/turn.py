@@ -1,7 +1,7 @@
-"""One turn of Farkle, solved by backward induction over (the turn's points, dice left).
+"""One turn of Farkle, solved by backward induction over (the turn's points, the hand).
 
 Every keep raises the turn's points, so a *sweep* from high points to low solves the turn, given
-the value of each bank and of a farkle. Both of Farkle's solvers are built on it.
+the value of each bank and of a farkle. All of Farkle's solvers are built on it.
 
 Points are counted in *units*: the largest number that divides every score.
 """
@@ -10,140 +10,222 @@ import functools
 import itertools
 import math
 from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from dicekit.core.chances import sorted_throws
-from dicekit.farkle.odds import farkle_chance
-from dicekit.farkle.rules import Farkle, must_roll_on, scoring_of
-from dicekit.farkle.scoring import DICE, FACES, dice_after
+from dicekit.farkle.hands import Hand
+from dicekit.farkle.odds import throw_odds
+from dicekit.farkle.rules import Farkle, full_hand, must_roll_on, scoring_of
+from dicekit.farkle.solver.throws import canonical, hand_graph
 from dicekit.solver.arrays import Floats, Ints, require_within_limits
+from dicekit.support.errors import InvalidInput
+from dicekit.support.wording import quoted
 
-__all__ = ["TurnModel", "fingerprint"]
+__all__ = ["CUT_OFF_CHANCE", "TurnModel", "fingerprint", "seat_hand"]
+
+# A turn is cut off at points that no policy reaches with a higher probability than this.
+CUT_OFF_CHANCE = 1e-12
 
 _STEPS_PER_ROW = 1_000_000  # a row costs a dozen calls from Python, in each of several sweeps
-_MOST_ROWS = 1_000_000  # what the limits on a solve come to
-_GROUP_WIDTHS = (1, 2, 3, 5, 8)
+_GROUP_WIDTHS = (1, 2, 3, 5, 8, 14, 24)
+_FEW_HANDS = 12  # up to here one matrix product serves all hands
+_QUICK_SWEEP = 20_000_000  # steps
 
 
-def fingerprint(rules: Farkle) -> object:
-    """Return what decides one turn, as a cache key. Each solver adds what it reads itself."""
-    return scoring_of(rules).fingerprint, rules.break_in, rules.min_bank, rules.must_roll_again
+def seat_hand(rules: Farkle, seat: int) -> Hand:
+    """Return the canonical hand with which a seat's turn starts."""
+    return canonical(full_hand(rules, seat))
+
+
+def fingerprint(rules: Farkle, seat: int) -> object:
+    """Return what decides a seat's turn, as a cache key. Each solver adds what it reads itself."""
+    limits = rules.break_in, rules.min_bank, rules.must_roll_again
+    return scoring_of(rules).fingerprint, seat_hand(rules, seat), limits
+
+
+class Block(NamedTuple):
+    """The throws of some neighbouring hands. Throws that offer the same keeps are one *class*.
+
+    Attributes:
+        hands: Which hands.
+        chances: By (hand, class).
+        groups: The classes' keeps, by (keep, class), in several arrays so that few need padding.
+            A keep is how far ahead it leads in a table by (points, hand), laid out flat.
+    """
+
+    hands: slice
+    chances: Floats
+    groups: list[Ints]
 
 
 class TurnModel:
-    """The transitions of a turn, as arrays. Throws with the same choices are one *class*.
+    """The transitions of one seat's turn, as arrays.
 
-    Where more points never hurt, only the best keep of each size counts. With `every_keep` all
-    do, as they must when a player may wish to stay just short of the target.
+    Where more points never hurt, only the best keep that leaves each hand counts. With
+    `every_keep` all do, as they must when a player may wish to stay just short of the target.
+
+    Attributes:
+        unit: The largest number that divides every score.
+        longest: The most units that one keep brings.
+        risk: Each hand's chance of a farkle. The full hand is the last.
+        work: The steps of one row of a sweep.
     """
 
-    def __init__(self, rules: Farkle, every_keep: bool = False) -> None:
-        self._title, self._must_roll_again = rules.title, must_roll_on(rules, DICE, DICE)
-        scoring, counts = scoring_of(rules), range(1, DICE + 1)
-        chances = {
-            hand: weight / len(FACES) ** count
-            for count in counts
-            for hand, weight in sorted_throws(count, len(FACES)).items()
-        }
-        keeps = {hand: scoring.keeps(hand) for hand in chances}
-        scores = {points for own in keeps.values() for points in own.values()}
-        self.unit = math.gcd(*scores) or 1
-        self.longest = max(scores, default=1) // self.unit
-
-        classes: dict[tuple[int, ...], Floats] = defaultdict(lambda: np.zeros(DICE))
-        for hand, own in keeps.items():
-            # How far ahead each choice leads in a table of (points, dice left), laid out flat.
-            ahead = sorted(
-                points // self.unit * DICE + dice_after(len(hand), len(kept)) - 1
-                for kept, points in own.items()
-            )
-            useful = set(ahead) if every_keep else {row % DICE: row for row in ahead}.values()
-            classes[tuple(sorted(useful))][len(hand) - 1] += chances[hand]
-        classes.pop((), None)
-        self._risk = np.array([[float(farkle_chance(scoring, count))] for count in counts])
-        order = sorted(classes, key=len)
-        self._weights = np.array([classes[choices] for choices in order]).reshape(-1, DICE).T.copy()
-        self._groups = _grouped(order)
-        self.work = sum(group.size for group in self._groups)
+    def __init__(self, rules: Farkle, seat: int, every_keep: bool = False) -> None:
+        scoring = scoring_of(rules)
+        hands, throws = hand_graph(scoring, seat_hand(rules, seat))
+        self._title, self._indexes = rules.title, {hand: n for n, hand in enumerate(hands)}
+        self.must_roll_again = must_roll_on(rules, rules.dice_count, rules.dice_count)
+        self.unit = math.gcd(*scoring.table.values(), scoring.no_score) or 1
+        scores = (points for own in throws for keeps in own for points, _ in keeps)
+        self.longest = max(scores, default=self.unit) // self.unit
+        odds = np.array([throw_odds(scoring, hand) for hand in hands], float)
+        self.risk, self._gain = odds.T
+        classes: list[dict[tuple[int, ...], float]] = [defaultdict(float) for _ in hands]
+        for own, offered in zip(classes, throws, strict=True):
+            for keeps, chance in offered.items():
+                useful = (
+                    keeps if every_keep else {hand: (p, hand) for p, hand in sorted(keeps)}.values()
+                )
+                ahead = (points // self.unit * len(hands) + hand for points, hand in useful)
+                own[tuple(sorted(ahead, reverse=True))] += chance
+        sizes = [len(hand.dice) * (len(hands) > _FEW_HANDS) for hand in hands]
+        starts = [sizes.index(size) for size in dict.fromkeys(sizes)]
+        parts = itertools.starmap(slice, itertools.pairwise([*starts, len(hands)]))
+        self.blocks = [_block(classes, part) for part in parts]
+        self.work = sum(group.size for block in self.blocks for group in block.groups)
         self.span = functools.cache(self._span)
+
+    def index(self, hand: Hand) -> int:
+        """Return a hand's index, or refuse one that these dice cannot have."""
+        if canonical(hand) not in self._indexes:
+            raise InvalidInput(
+                f"this seat never throws {quoted(list(hand.dice))} in {self._title}. Give the "
+                "position's dice their kinds.",
+                "other_rules",
+            )
+        return self._indexes[canonical(hand)]
 
     def units(self, points: int) -> int:
         """Return the fewest units that make at least so many points."""
         return -(-points // self.unit)
 
-    def sweep(self, banks: Floats, lost: Floats) -> Floats:
-        """Return the value of rolling on: by the turn's points, dice left less one, and column.
+    @property
+    def sure_bank(self) -> float:
+        """The units from which a bank beats any throw, for points; infinite if there are none."""
+        if self.must_roll_again or not self.risk.all():
+            return math.inf
+        return float(np.ceil((self._gain / self.risk).max() / self.unit))
+
+    def sweep(self, banks: Floats, lost: Floats, beyond: Floats | None = None) -> Floats:
+        """Return the value of rolling on, by (the turn's points, hand, column).
 
         Each column is a turn with stakes of its own. `banks` gives the value of banking so many
         points, -inf where that is not allowed, and `lost` that of a farkle. The last `longest`
-        rows are the cut-off, where the turn is taken to end.
+        rows are the cut-off, where the turn is taken to end, but for those whose values of rolling
+        on are given as `beyond`.
         """
-        rows, columns = len(banks) - self.longest, len(lost)
-        rolls = np.empty((rows, DICE, columns))
-        held = np.empty((len(banks), DICE, columns))
+        rows, hands, columns = len(banks) - self.longest, len(self.risk), len(lost)
+        rolls = np.empty((rows, hands, columns))
+        held = np.empty((len(banks), hands, columns))
         held[rows:] = np.where(np.isfinite(banks[rows:]), banks[rows:], lost)[:, None]
-        flat = held.reshape(-1, columns)
-        risk = self._risk * lost
-        best = np.empty((self._weights.shape[1], columns))
-        ends = list(itertools.accumulate(group.shape[1] for group in self._groups))
-        groups = list(zip(self._groups, np.split(best, ends), strict=False))
+        if beyond is not None:
+            known = slice(rows, rows + len(beyond))
+            held[known] = np.maximum(beyond, banks[known, None])
+            if self.must_roll_again:
+                held[known, -1] = beyond[:, -1]
+        flat, risk = held.reshape(-1, columns), self.risk[:, None] * lost
+        blocks = []
+        for block in self.blocks:
+            best = np.empty((block.chances.shape[1], columns))
+            outs = np.split(
+                best, list(itertools.accumulate(each.shape[1] for each in block.groups))
+            )
+            blocks.append(
+                (block.hands, block.chances, best, list(zip(block.groups, outs, strict=False)))
+            )
         for row in reversed(range(rows)):
-            ahead, roll = flat[row * DICE :], rolls[row]
-            for group, out in groups:
-                np.maximum.reduce(ahead.take(group, axis=0), out=out)
-            np.dot(self._weights, best, out=roll)
+            ahead, roll = flat[row * hands :], rolls[row]
+            for own, chances, best, groups in blocks:
+                for group, out in groups:
+                    np.maximum.reduce(ahead.take(group, axis=0), out=out)
+                np.dot(chances, best, out=roll[own])
             roll += risk
             np.maximum(roll, banks[row], out=held[row])
-            if self._must_roll_again:
+            if self.must_roll_again:
                 held[row, -1] = roll[-1]
         return rolls
 
+    def one_throw(self, ahead: Floats) -> Floats:
+        """Given values by (points gained, hand), return each hand's mean, a farkle being 0."""
+        flat, means = ahead.ravel(), np.zeros(len(self.risk))
+        for block in self.blocks:
+            best = [flat.take(group).max(axis=0) for group in block.groups]
+            means[block.hands] = block.chances @ np.concatenate([[], *best])
+        return means
+
+    def require_rows(self, rows: float) -> None:
+        """Refuse sweeps of so many rows."""
+        rows = int(min(rows, 10**30))
+        require_within_limits(
+            self._title,
+            rows * len(self.risk) * 300,
+            rows * max(_STEPS_PER_ROW, 100 * self.work),
+            "Its turns can go on for too long. Let fewer throws score, or make its scores smaller, "
+            "or multiples of a larger number.",
+        )
+
     def _span(self, chance: float) -> int:
         """Return a gain in units that no play makes, within one turn, with more than `chance`."""
-        rows = 4 * self.longest
-        if self._outlasts(_MOST_ROWS, chance):
-            rows = 2 * _MOST_ROWS
-        while True:
-            require_within_limits(
-                self._title,
-                2000 * rows,
-                _STEPS_PER_ROW * rows,
-                "Its turns can go on for too long. Let fewer throws score, or make its scores "
-                "smaller, or multiples of a larger number.",
-            )
-            banks = (np.arange(rows + self.longest) >= rows).astype(float)[:, None]
-            unlikely = int((self.sweep(banks, np.zeros(1)).max(axis=(1, 2)) <= chance).sum())
-            if unlikely:
-                return rows - unlikely + 1
-            rows = _MOST_ROWS if rows < _MOST_ROWS < 2 * rows else 2 * rows
+        self.require_rows(4 * self.longest)
+        bound = self._bound(chance)
+        self.require_rows(bound)
+        rows = math.ceil(bound)
+        if rows * self.work > _QUICK_SWEEP:
+            return rows
+        banks = (np.arange(rows + self.longest) >= rows).astype(float)[:, None]
+        unlikely = int((self.sweep(banks, np.zeros(1)).max(axis=(1, 2)) <= chance).sum())
+        return rows - max(unlikely - 1, 0)
 
-    def _outlasts(self, rows: int, chance: float) -> bool:
-        """Estimate, without a sweep, whether some play gains `rows` units with such a chance.
+    def _bound(self, chance: float) -> float:
+        """Return a rough `span` without a sweep, by Chernoff's bound.
 
-        That chance falls like exp(-rate * rows). The rate is the one at which the mean of
-        exp(rate * gain) neither grows nor shrinks from throw to throw, so power iteration tells.
+        If no throw raises the mean of weight[hand] * exp(rate * gain), then the chance of a gain
+        falls at least like exp(-rate * gain). Bisection finds the rate, and iteration the weights.
         """
-        rate = -math.log(chance) / rows
-        gains = np.exp(np.minimum(rate * np.arange(self.longest + 1), 50))[:, None]
-        values, growth = np.ones(DICE), 0.0
-        for _ in range(60 if self._groups and self.longest <= rows else 0):
-            ahead = (gains * values).ravel()
-            best = np.concatenate([ahead.take(group).max(axis=0) for group in self._groups])
-            after = (values + self._weights @ best) / 2  # damped, as the dice left go round
-            growth, values = after[-1] / values[-1], after / after.max()
-        return growth > 1
+        low, high, bound = math.log(1e-8), math.log(min(5, 200 / self.longest)), math.inf
+        for _ in range(9):
+            rate = math.exp((low + high) / 2)
+            weights = self._weights_for(rate)
+            if weights is None:
+                high = math.log(rate)
+            else:
+                low, bound = math.log(rate), min(bound, math.log(weights.max() / chance) / rate)
+        return bound
+
+    def _weights_for(self, rate: float) -> Floats | None:
+        gains = np.exp(rate * np.arange(self.longest + 1))[:, None]
+        weights = np.ones(len(self.risk))
+        for _ in range(40):
+            after = self.one_throw(gains * weights)
+            if (after <= weights).all():
+                return weights
+            if after.max() > 1e30:
+                break
+            weights = np.maximum(weights, after * 1.0001)
+        return None
 
 
-def _grouped(classes: list[tuple[int, ...]]) -> list[Ints]:
-    """Put classes with about as many choices in one array each, padded by repeating a choice."""
+def _block(classes: Sequence[dict[tuple[int, ...], float]], hands: slice) -> Block:
+    order = sorted({keeps for own in classes[hands] for keeps in own}, key=lambda k: (len(k), k))
+    chances = np.array([[own.get(keeps, 0.0) for keeps in order] for own in classes[hands]])
     groups = []
     for _, some in itertools.groupby(
-        classes, lambda choices: sum(len(choices) > w for w in _GROUP_WIDTHS)
+        order, lambda keeps: sum(len(keeps) > w for w in _GROUP_WIDTHS)
     ):
         group = list(some)
-        width = len(group[-1])
-        groups.append(
-            np.array([choices + choices[:1] * (width - len(choices)) for choices in group]).T.copy()
-        )
-    return groups
+        padded = [keeps + keeps[:1] * (len(group[-1]) - len(keeps)) for keeps in group]
+        groups.append(np.array(padded).T.copy())
+    return Block(hands, chances, groups)

@@ -11,6 +11,7 @@ from typing import NamedTuple, TypeAlias, cast
 import numpy as np
 from numpy.typing import NDArray
 
+from dicekit.core.chances import Throw, reduced_weights
 from dicekit.play.seeds import WORDS, SeededDice, fair_limit
 from dicekit.scorecard.rules import ScorecardRules
 from dicekit.scorecard.scoring import ScoringTable
@@ -39,6 +40,8 @@ class Turn(NamedTuple):
 
 def can_play_batches(scoring: ScoringTable, max_moves: int) -> bool:
     """Say whether a game has few enough holds for this, and surely ends within `max_moves`."""
+    if scoring.carry_rolls:
+        return False
     longest = len(scoring.names) * (scoring.rolls + 1)
     return longest <= max_moves and scoring.roll_count << scoring.dice_count <= _MAX_HOLDS
 
@@ -60,7 +63,9 @@ class BatchPlayer:
         ]
         most = max(map(len, holds))
         self._holds = np.array([own + own[-1:] * (most - len(own)) for own in holds])
-        faces = range(self._scoring.sides + 1)
+        faces, die = range(self._scoring.sides + 1), self._scoring.die
+        self._face_by_weight = np.repeat(faces[1:], reduced_weights(die))
+        self._all_dice = Throw([die] * self._scoring.dice_count, die.sides, ordered=True)
         hands = [hand for some in hold_values.hands.by_size[:-1] for hand in some]
         self._counts = np.array([[hand.count(face) for face in faces] for hand in hands])
 
@@ -116,8 +121,9 @@ class BatchPlayer:
 
     def _values(self, filled: Ints, bonus_state: Ints) -> list[Floats]:
         """Return, by position, the outcomes' values and then the holds' for each roll left."""
+        left = self._scoring.rolls - 1
         blocks = [
-            [outcomes, *map(np.concatenate, self._model.hold_values(outcomes, card_bits))]
+            [*outcomes, *map(np.concatenate, self._model.hold_values(outcomes, card_bits, left))]
             for outcomes, card_bits in self._model.blocks(self._table, filled, bonus_state)
         ]
         return [np.hstack(parts) for parts in zip(*blocks, strict=True)]
@@ -126,11 +132,11 @@ class BatchPlayer:
         self, chooser: BoxChooser, rolls: Ints, card_bits: Ints, outcomes: Floats, column: Ints
     ) -> tuple[Floats, Ints, Ints]:
         """Return the value, the outcome and the extra bonus of each card's best box."""
-        scores, boxes = chooser.scores, self._model.boxes
+        scores = chooser.scores
         row = scores.row_indexes(rolls, card_bits)
         scored = chooser.outcomes[row]
         options = np.hstack([scored, np.broadcast_to(self._model.strikes, scored.shape)])
-        extras = scores.extra[row, None] * (np.arange(2 * boxes) < boxes)
+        extras = np.hstack([scores.extra[row], np.zeros_like(scored)])
         values = outcomes[options, column[:, None]] + extras
         values[np.tile(scores.barred[row], 2)] = -np.inf
         return values.max(axis=1), _best(options, values), _best(extras, values)
@@ -142,13 +148,13 @@ class BatchPlayer:
         return held
 
     def _throw(self, seats: Sequence[Seat], turn: int, throw: int) -> Ints:
-        count, sides = self._scoring.dice_count, self._scoring.sides
+        count, weight = self._scoring.dice_count, len(self._face_by_weight)
         digests = b"".join([dice.digest(seat, turn, throw) for dice, seat in seats])
         words = np.frombuffer(digests, "<u2").reshape(-1, WORDS)[:, :count].astype(np.intp)
-        faces = words % sides + 1
-        for unfair in np.flatnonzero((words >= fair_limit(sides)).any(axis=1)).tolist():
+        faces = self._face_by_weight[words % weight]
+        for unfair in np.flatnonzero((words >= fair_limit(weight)).any(axis=1)).tolist():
             dice, seat = seats[unfair]
-            faces[unfair] = dice.throw(seat, turn, throw, range(count), sides).faces
+            faces[unfair] = dice.throw_any(seat, turn, throw, range(count), self._all_dice).faces
         return faces
 
 

@@ -28,7 +28,8 @@ class BonusStates:
     """Numbers the *bonus states* of a game, from 0 (an empty card) to `count - 1`.
 
     A bonus state is the progress towards each bonus, and whether each box that a joker, an extra
-    bonus or an `after` looks at holds points. Each of these is one digit of a mixed-radix number.
+    bonus or an `after` looks at holds points. Each of these is one digit of a mixed-radix number,
+    and bonuses over the same boxes share theirs.
 
     Args:
         scoring: The game.
@@ -47,13 +48,15 @@ class BonusStates:
         self._scoring = scoring
         self._most = list(map(max, points))
         self._flags = scoring.boxes(watched_for_points)
+        self._counted_by = _shared_counters(scoring, points)
+        self._counters = sorted(set(self._counted_by))
         self._parts = [
             _Digit(
-                boxes,
-                functools.partial(progress_after, bonus),
-                _progress_indexes(bonus, scoring, points, check_size),
+                scoring.bonus_boxes[index],
+                functools.partial(progress_after, scoring.bonuses[index]),
+                _progress_indexes(scoring.bonuses[index], scoring, points, check_size),
             )
-            for bonus, boxes in zip(scoring.bonuses, scoring.bonus_boxes, strict=True)
+            for index in self._counters
         ]
         self._parts += [_Digit(1 << box, _flag, {0: 0, 1: 1}) for box in self._flags]
         sizes = [len(part.indexes) for part in self._parts]
@@ -66,7 +69,8 @@ class BonusStates:
 
     def of(self, summary: CardSummary) -> int:
         """Return a card's bonus state."""
-        values = [*summary.progress, *(summary.scored >> box & 1 for box in self._flags)]
+        progress = [summary.progress[index] for index in self._counters]
+        values = [*progress, *(summary.scored >> box & 1 for box in self._flags)]
         digits = (part.indexes[value] for part, value in zip(self._parts, values, strict=True))
         return sum(digit * unit for digit, unit in zip(digits, self._units, strict=True))
 
@@ -85,33 +89,50 @@ class BonusStates:
     def canonical(self, filled: Ints, bonus_state: Ints) -> Ints:
         """Return the bonus states, with all progress that can no longer earn its bonus merged."""
         canonical = bonus_state.copy()
-        for index, bonus in enumerate(self._scoring.bonuses):
+        for index, counter in enumerate(self._counters):
+            tiers = zip(self._scoring.bonuses, self._counted_by, strict=True)
+            least = min(bonus.at_least for bonus, counted_by in tiers if counted_by == counter)
             part, digits = self._parts[index], self._digits[index][bonus_state]
             has = np.array([-np.inf if progress is None else progress for progress in part.indexes])
             boxes = self._scoring.boxes(part.boxes)
             to_come = sum(self._most[box] * (~filled >> box & 1) for box in boxes)
-            hopeless = has[digits] + to_come < bonus.at_least
+            hopeless = has[digits] + to_come < least
             canonical += hopeless * (has.argmin() - digits) * self._units[index]
         return canonical
 
     def scored(self) -> Ints:
         """Return, for each bonus state, the watched boxes that hold points."""
         scored = np.zeros(self.count, np.intp)
-        for box, digits in zip(
-            self._flags, self._digits[len(self._scoring.bonuses) :], strict=True
-        ):
+        for box, digits in zip(self._flags, self._digits[len(self._counters) :], strict=True):
             scored |= digits << box
         return scored
 
     def bonuses(self) -> Floats:
         """Return, for each bonus state, what the bonuses come to if the card ends with it."""
         total = np.zeros(self.count)
-        for bonus, part, digits in zip(
-            self._scoring.bonuses, self._parts, self._digits, strict=False
-        ):
-            earned = [is_earned(bonus, progress, all_filled=True) for progress in part.indexes]
-            total += bonus.points * np.array(earned)[digits]
+        for bonus, counter in zip(self._scoring.bonuses, self._counted_by, strict=True):
+            index = self._counters.index(counter)
+            own = (had and min(had, bonus.at_least) for had in self._parts[index].indexes)
+            earned = [is_earned(bonus, progress, all_filled=True) for progress in own]
+            total += bonus.points * np.array(earned)[self._digits[index]]
         return total
+
+
+def _shared_counters(scoring: ScoringTable, points: Sequence[Sequence[int]]) -> list[int]:
+    """Return, for each bonus, the index of the one whose progress tells its own.
+
+    That is the highest tier over the same boxes, unless points below 0 can take a sum back.
+    """
+    bonuses = scoring.bonuses
+
+    def group(index: int) -> object:
+        boxes = scoring.bonus_boxes[index]
+        only_rises = all(min(points[box]) >= 0 for box in scoring.boxes(boxes))
+        return (boxes, bool(bonuses[index].every_box)) if only_rises else index
+
+    rising = sorted(range(len(bonuses)), key=lambda index: bonuses[index].at_least)
+    highest = {group(index): index for index in rising}
+    return [highest[group(index)] for index in range(len(bonuses))]
 
 
 def _flag(_before: Progress, points: int) -> Progress:

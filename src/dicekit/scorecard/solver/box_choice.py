@@ -37,7 +37,9 @@ class BoxChooser:
             allowed = ~self.scores.barred[row]
             gains[self._strikes[allowed], pattern] = 0
             scored = self.outcomes[row, allowed]
-            gains[scored, pattern] = np.maximum(gains[scored, pattern], self.scores.extra[row])
+            gains[scored, pattern] = np.maximum(
+                gains[scored, pattern], self.scores.extra[row, allowed]
+            )
         used = np.flatnonzero(np.isfinite(gains).any(axis=1))
         return used, gains[used]
 

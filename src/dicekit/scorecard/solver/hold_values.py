@@ -3,7 +3,9 @@
 In each array of values here, a row is a hand (see `holds.py`) and a column is a position.
 """
 
+import functools
 import itertools
+import operator
 from collections.abc import Sequence
 
 import numpy as np
@@ -44,8 +46,10 @@ class HoldValues:
     """
 
     def __init__(self, hands: HoldGraph) -> None:
-        self.hands = hands
-        self.chances = np.array(hands.weights) / sum(hands.weights)
+        self.hands, sum_of_weights = hands, sum(hands.weights)
+        self.face_chances = np.array(hands.face_weights) / sum(hands.face_weights)
+        self._is_fair = len(set(hands.face_weights)) == 1
+        self.chances = np.array([weight / sum_of_weights for weight in hands.weights])
         self._grown = [np.array(grown).T.copy() for grown in hands.grown]
         self._shrunk = [as_layers(shrunk) for shrunk in hands.shrunk[1:]]
         self._starts = [0, *itertools.accumulate(map(len, hands.by_size))]
@@ -65,11 +69,13 @@ class HoldValues:
         """Given values by (roll, position), return each hold's mean: an array for each size."""
         means = [rolls]
         for grown in reversed(self._grown):
-            total = means[-1].take(grown[0], axis=0)
-            for with_face in grown[1:]:
-                total += means[-1].take(with_face, axis=0)
-            total *= 1 / self.hands.sides
-            means.append(total)
+            terms = (means[-1].take(with_face, axis=0) for with_face in grown)
+            if self._is_fair:
+                means.append(functools.reduce(operator.iadd, terms))
+                means[-1] *= self.face_chances[0]
+            else:
+                weighed = map(operator.imul, terms, self.face_chances)
+                means.append(functools.reduce(operator.iadd, weighed))
         return means[:0:-1]
 
     def best(self, means: list[Floats]) -> Floats:

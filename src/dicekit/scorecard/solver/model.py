@@ -1,18 +1,20 @@
 """A scorecard game as arrays: the value of a turn, given the values of the cards after it.
 
 A position between turns is its filled boxes and its bonus state. Its value is all that is still
-to be written, plus all the `Bonus`es of the finished card, whether already earned or not.
+to be written, plus all the `Bonus`es of the finished card, whether already earned or not. A table
+of values has a *layer* for each number of rolls carried over, so just one without `carry_rolls`.
 """
 
 import functools
 import itertools
 import operator
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from dicekit.scorecard.holds import hold_graph, turn_work
+from dicekit.scorecard.holds import hold_graph, most_saved_rolls, turn_work
 from dicekit.scorecard.scoring import ScoringTable
 from dicekit.scorecard.solver.bonus_states import BonusStates
 from dicekit.scorecard.solver.box_choice import BoxChooser
@@ -22,6 +24,9 @@ from dicekit.solver.arrays import Floats, Ints, require_within_limits
 
 __all__ = ["ScorecardModel", "require_sample_small_enough"]
 
+# For so many rolls left, the value of filling a box now, by (roll, position).
+_Stops: TypeAlias = Callable[[int], Floats]
+
 _SAMPLED_ROLLS = 1000
 _BLOCK_BYTES = 500_000  # of one array of rolls, so that the work stays in the processor's cache
 
@@ -29,13 +34,20 @@ _BLOCK_BYTES = 500_000  # of one array of rolls, so that the work stays in the p
 def _require_small_enough(scoring: ScoringTable, bonus_states: int = 1, outcomes: int = 0) -> None:
     """Refuse a game whose table, with so many bonus states, would be too large or slow."""
     positions = bonus_states << len(scoring.names)
-    size = 10 * positions + 40 * 2 ** len(scoring.names) + (200 + 16 * outcomes) * bonus_states
+    layers = 1 + most_saved_rolls(scoring)
+    size = (
+        10 * positions * layers
+        + 40 * 2 ** len(scoring.names)
+        + (200 + 16 * outcomes) * bonus_states
+    )
     way_out = (
         "Each box doubles the work, and each bonus multiplies it by its at_least. "
         "bots.search plays a game of any size."
     )
     require_within_limits(scoring.title, size, positions * scoring.roll_count, way_out)
-    require_within_limits(scoring.title, size, positions * turn_work(scoring), way_out)
+    require_within_limits(
+        scoring.title, size, positions * turn_work(scoring) * (1 + layers // 3), way_out
+    )
 
 
 def require_sample_small_enough(scoring: ScoringTable) -> None:
@@ -90,6 +102,7 @@ class ScorecardModel:
         changes: dict[tuple[int, bytes], int] = {}
         keys = ((box, self.bonus_states.after(box, each).tobytes()) for box, each in outcomes)
         self._change_of: Ints = np.array([changes.setdefault(key, len(changes)) for key in keys])
+        self._change_needs = np.array([scoring.prerequisites.get(box, 0) for box, _ in changes])
         self._change_bit = np.array([1 << box for box, _ in changes])
         self._change_bonus_state: Ints = np.array(
             [np.frombuffer(after, np.intp) for _, after in changes]
@@ -112,11 +125,11 @@ class ScorecardModel:
 
     def blocks(
         self, table: Floats, filled: Ints, bonus_state: Ints
-    ) -> Iterator[tuple[Floats, Ints]]:
-        """Yield the outcomes' values and the card bits of some positions, a block at a time."""
+    ) -> Iterator[tuple[list[Floats], Ints]]:
+        """Yield the outcomes' values in each layer, and the card bits, a block at a time."""
         for start in range(0, len(filled), self.block_width):
             block = filled[start:][: self.block_width], bonus_state[start:][: self.block_width]
-            yield self._outcome_values(table, *block), self.card_bits(*block)
+            yield [self._outcome_values(layer, *block) for layer in table], self.card_bits(*block)
 
     def _outcome_values(self, table: Floats, filled: Ints, bonus_state: Ints) -> Floats:
         """Return, by outcome and position, its points plus the value of the card that it leaves."""
@@ -126,29 +139,35 @@ class ScorecardModel:
             + self._change_bonus_state.take(bonus_state, 1)
         )
         after[filled & bits != 0] = -np.inf
+        if self.scoring.prerequisites:
+            after[~filled & self._change_needs[:, None] != 0] = -np.inf
         values: Floats = after.take(self._change_of, axis=0)
         values += self.outcome_points[:, None].astype(float)
         return values
 
-    def hold_values(self, outcomes: Floats, card_bits: Ints) -> list[list[Floats]]:
-        """Return the holds' values: by rolls left less one, then by size."""
-        if self.scoring.rolls == 1:
-            return []
-        return self._hold_values(self.usual.best(outcomes, card_bits))
+    def hold_values(self, outcomes: list[Floats], card_bits: Ints, left: int) -> list[list[Floats]]:
+        """Return the holds' values with 1 to `left` rolls left, each by the holds' size."""
+        return self._hold_values(self._stops(self.usual, outcomes, card_bits), left)
 
-    def turn_values(self, outcomes: Floats, card_bits: Ints) -> Floats:
-        """Return the positions' values before the turn's first roll."""
-        rolls = self.first.best(outcomes, card_bits)
-        if self.scoring.rolls > 1:
-            stop = rolls if self.first is self.usual else self.usual.best(outcomes, card_bits)
-            rolls = self._roll_values(self._hold_values(stop)[-1], rolls)
-        values: Floats = np.einsum("r,rp->p", self.holds.chances, rolls)
-        return values
+    def turn_values(self, outcomes: list[Floats], card_bits: Ints, layers: int = 1) -> Floats:
+        """Return the values before the turn's first roll, by (layer, position)."""
+        first = usual = self._stops(self.first, outcomes, card_bits)
+        if self.first is not self.usual:
+            usual = self._stops(self.usual, outcomes, card_bits)
+        lefts = range(self.scoring.rolls - 1, self.scoring.rolls - 1 + layers)
+        holds = self._hold_values(usual, lefts[-1])
+        rolls = (self._roll_values(holds[n - 1], first(n)) if n else first(0) for n in lefts)
+        return np.array([np.einsum("r,rp->p", self.holds.chances, each) for each in rolls])
 
-    def _hold_values(self, stop: Floats) -> list[list[Floats]]:
-        holds = [self.holds.means(stop)]
-        while len(holds) < self.scoring.rolls - 1:
-            holds.append(self.holds.means(self._roll_values(holds[-1], stop)))
+    def _stops(self, chooser: BoxChooser, outcomes: list[Floats], card_bits: Ints) -> _Stops:
+        in_layer = functools.cache(lambda layer: chooser.best(outcomes[layer], card_bits))
+        return lambda left: in_layer(min(left, len(outcomes) - 1))
+
+    def _hold_values(self, stops: _Stops, most: int) -> list[list[Floats]]:
+        holds: list[list[Floats]] = []
+        for left in range(most):
+            rolls = self._roll_values(holds[-1], stops(left)) if left else stops(0)
+            holds.append(self.holds.means(rolls))
         return holds
 
     def _roll_values(self, holds: list[Floats], stop: Floats) -> Floats:

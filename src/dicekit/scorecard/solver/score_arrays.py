@@ -38,7 +38,7 @@ class ScoreArrays:
     Attributes:
         points: By row and box.
         barred: By row and box, whether a joker rule closes the box.
-        extra: By row, the extra bonuses together.
+        extra: By row and box, the extra bonuses together.
     """
 
     def __init__(self, scoring: ScoringTable, hands: HoldGraph, first_roll: bool) -> None:
@@ -71,7 +71,10 @@ class ScoreArrays:
             ]
         self.points = np.array([each.points for each in scores])
         self.barred = np.array([o.barred for o in scores])[:, None] >> np.arange(boxes) & 1 == 1
-        self.extra = np.array([sum(extra.points for extra in each.extras) for each in scores])
+        self.extra = np.zeros_like(self.points)
+        for row, each in enumerate(scores):
+            for box in range(boxes) if each.extras else ():
+                self.extra[row, box] = sum(bonus.points for bonus in scoring.extras_in(box, each))
 
     def row_indexes(self, rolls: Ints, card_bits: Ints) -> Ints:
         """Return the row that each roll has on its card."""

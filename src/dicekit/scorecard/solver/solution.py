@@ -16,6 +16,7 @@ import numpy as np
 from dicekit.core.hold import leftmost
 from dicekit.core.moves import Move, Roll, Score, Strike
 from dicekit.core.scorecard import Scorecard, summary_of
+from dicekit.scorecard.holds import most_saved_rolls
 from dicekit.scorecard.parts import is_earned
 from dicekit.scorecard.rules import ScorecardRules, roll_scores, scoring_table
 from dicekit.scorecard.scoring import ScoringTable
@@ -35,7 +36,8 @@ _UNUSABLE = -1e12  # finite, so that means of it are still numbers
 class ScorecardSolution(Solution[ScorecardState]):
     """The value of every state between turns, from which a turn is worked out when asked.
 
-    `table` is indexed by `filled * bonus_states.count + bonus_state`.
+    `table` is indexed by the rolls carried over, and by
+    `filled * bonus_states.count + bonus_state`.
     """
 
     _rules: ScorecardRules
@@ -45,7 +47,8 @@ class ScorecardSolution(Solution[ScorecardState]):
         require_sample_small_enough(self._scoring)
         self._fingerprint = self._scoring.names, self._scoring.fingerprint
         key = "scorecard", self._scoring.fingerprint
-        self.table = cached_table(key, lambda: self._solve(progress), cache)
+        table = cached_table(key, lambda: self._solve(progress), cache)
+        self.table = table.reshape(1 + most_saved_rolls(self._scoring), -1)
 
     def _plays_alike(self, rules: ScorecardRules) -> bool:
         tables = scoring_table(rules), self._scoring  # ours is made anew after pickling
@@ -62,7 +65,7 @@ class ScorecardSolution(Solution[ScorecardState]):
     @property
     def expected(self) -> float:
         """The mean final total under best play."""
-        return float(self.table[0])
+        return float(self.table[0, 0])
 
     @cached_property
     def model(self) -> ScorecardModel:
@@ -70,34 +73,37 @@ class ScorecardSolution(Solution[ScorecardState]):
         return ScorecardModel(self._scoring)
 
     def _solve(self, progress: bool | None) -> Floats:
-        model, full = self.model, self._scoring.every_box
-        table = np.zeros((full + 1, model.bonus_states.count))
-        table[full] = model.bonus_states.bonuses()
-        count = model.count_positions()
-        with progress_bar(progress, f"Solving {self._scoring.title}") as advance:
+        model, scoring = self.model, self._scoring
+        width, count = model.bonus_states.count, model.count_positions()
+        table = np.zeros((1 + most_saved_rolls(scoring), (scoring.every_box + 1) * width))
+        table[:, -width:] = model.bonus_states.bonuses()
+        with progress_bar(progress, f"Solving {scoring.title}") as advance:
             for filled, bonus_state in model.positions():
+                turns = int(filled[0]).bit_count()
+                layers, later = (1 + most_saved_rolls(scoring, n) for n in (turns, turns + 1))
                 # Of positions that differ only in progress towards a lost bonus, one is solved.
-                canonical = filled * model.bonus_states.count + model.bonus_states.canonical(
-                    filled, bonus_state
-                )
+                canonical = filled * width + model.bonus_states.canonical(filled, bonus_state)
                 _, solved, twin = np.unique(canonical, return_index=True, return_inverse=True)
                 values = []
-                for outcomes, card_bits in model.blocks(table, filled[solved], bonus_state[solved]):
-                    values.append(model.turn_values(outcomes, card_bits))
-                    advance(len(card_bits) / len(solved) * len(filled) / count)
-                table[filled, bonus_state] = np.concatenate(values)[twin]
+                for outcomes, bits in model.blocks(
+                    table[:later], filled[solved], bonus_state[solved]
+                ):
+                    values.append(model.turn_values(outcomes, bits, layers))
+                    advance(len(bits) / len(solved) * len(filled) / count)
+                table[:layers, filled * width + bonus_state] = np.hstack(values)[:, twin]
         return table
 
     def _work_out_turn(
         self, filled: int, bonus_state: int, usable: int
     ) -> tuple[Floats, list[Floats]]:
-        """Return the value of each outcome, and of each hold by the rolls left less one."""
-        outcomes, card_bits = next(
-            self.model.blocks(self.table, *np.array([[filled], [bonus_state]]))
-        )
-        outcomes[usable >> self.model.outcome_box & 1 == 0] = _UNUSABLE
-        holds = self.model.hold_values(outcomes, card_bits)
-        return outcomes[:, 0], [np.concatenate(means)[:, 0] for means in holds]
+        """Return the values by (layer, outcome), and of each hold by the rolls left less one."""
+        model, scoring = self.model, self._scoring
+        table = self.table[: 1 + most_saved_rolls(scoring, filled.bit_count() + 1)]
+        outcomes, card_bits = next(model.blocks(table, *np.array([[filled], [bonus_state]])))
+        for layer in outcomes:
+            layer[usable >> model.outcome_box & 1 == 0] = _UNUSABLE
+        holds = model.hold_values(outcomes, card_bits, max(scoring.rolls, len(table)) - 1)
+        return np.array(outcomes)[:, :, 0], [np.concatenate(means)[:, 0] for means in holds]
 
     def _locate(self, card: Scorecard) -> tuple[int, int, int]:
         """Return a card's filled boxes, its bonus state, and the points that `table` leaves out."""
@@ -115,7 +121,8 @@ class ScorecardSolution(Solution[ScorecardState]):
         if seat == state.seat and state.dice is not None:
             return self._advise(state)[0].expected
         filled, bonus_state, base = self._locate(state.cards[seat])
-        return float(base + self.table[filled * self.model.bonus_states.count + bonus_state])
+        saved = state.saved_rolls[seat] if state.saved_rolls else 0
+        return float(base + self.table[saved, filled * self.model.bonus_states.count + bonus_state])
 
     def _advise(self, state: ScorecardState) -> list[Advice]:
         return self.advise_within(state, self._scoring.every_box)
@@ -126,12 +133,16 @@ class ScorecardSolution(Solution[ScorecardState]):
             return [Advice(Roll(), self._value_for(state, state.seat))]
         model, scoring, summary = self.model, self._scoring, summary_of(state.card)
         filled, bonus_state, base = self._locate(state.card)
-        outcomes, holds = self._turn(filled, bonus_state, usable)
+        layers, holds = self._turn(filled, bonus_state, usable)
+        outcomes = layers[state.rolls_left if scoring.carry_rolls else 0]
         scores = roll_scores(state)
-        extra = sum(bonus.points for bonus in scores.extras)
         boxes = scoring.allowed(summary, scores)
         values: list[tuple[Move, float]] = [
-            (Score(scoring.names[b]), outcomes[model.outcome_index[b, scores.points[b]]] + extra)
+            (
+                Score(scoring.names[b]),
+                outcomes[model.outcome_index[b, scores.points[b]]]
+                + sum(e.points for e in scoring.extras_in(b, scores)),
+            )
             for b in boxes
         ]
         values += [(Strike(scoring.names[b]), outcomes[model.strikes[b]]) for b in boxes]
