@@ -1,5 +1,7 @@
 """Pig, a RuleSet from nothing: roll to add to the turn, bank to keep it, and a 1 loses it all."""
 
+from collections.abc import Hashable
+
 import attrs
 
 from dicekit import (
@@ -7,7 +9,6 @@ from dicekit import (
     Banked,
     Dice,
     Event,
-    Game,
     Move,
     Roll,
     Rolled,
@@ -16,7 +17,9 @@ from dicekit import (
     option,
     per_turn,
 )
-from play import play
+from play import play_rules, table_parser
+
+ROLL, BANK = Roll(), Bank()  # made once, as a solver asks for the moves millions of times
 
 
 @attrs.frozen
@@ -42,21 +45,30 @@ class Pig(RuleSet[PigState]):
         return PigState.new(self, players)
 
     def moves(self, state: PigState) -> list[Move]:
-        return [Roll(), Bank()] if state.turn_points else [Roll()]
+        if state.card.total + state.turn_points >= self.target:
+            return [BANK]  # this gives the totals a bound, which the solver needs
+        return [ROLL, BANK] if state.turn_points else [ROLL]
 
-    def throws(self, state: PigState, move: Move) -> range:
-        return range(1 if move == Roll() else 0)
+    def throws(self, state: PigState, move: Move) -> tuple[int, ...]:
+        return (0,) if isinstance(move, Roll) else ()
 
     def apply(self, state: PigState, move: Move, thrown: Dice) -> tuple[PigState, list[Event]]:
         player, points = state.player, state.turn_points
-        if move == Bank():
+        if isinstance(move, Bank):
             state = state.with_card(state.card.add("bank", points))
             won = state.card.total >= self.target
             return state.finish() if won else state.pass_turn(), [Banked(player, points)]
-        if thrown[0] == 1:
+        face = thrown.faces[0]
+        if face == 1:
             return state.pass_turn(), [Rolled(player, thrown), PiggedOut(player, points)]
-        return state.replace(dice=thrown, turn_points=points + thrown[0]), [Rolled(player, thrown)]
+        return state.replace(dice=thrown, turn_points=points + face), [Rolled(player, thrown)]
+
+    def search_key(self, state: PigState) -> Hashable:
+        """All that decides the future: not the last die, nor how the totals came about."""
+        return state.seat, state.turn_points, *[card.total for card in state.cards]
 
 
 if __name__ == "__main__":
-    play(Game(Pig(), 2))
+    parser = table_parser(__doc__, ["Player 1", "Strategist"])
+    parser.add_argument("--target", type=int, default=100, help="the total that wins")
+    play_rules(parser, lambda arguments: Pig(target=arguments.target))

@@ -1,13 +1,15 @@
 """Play Five Dice, GDice or Farkle, line by line: python examples/play.py [game] [names...]
 
 A player who has the name of one of the game's bots is that bot, as is "Master 2".
+The other examples use `play` and `play_rules`, which offer bots and hints for any rules.
 """
 
 import argparse
 import copy
+import functools
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from dicekit import (
     BadSave,
@@ -18,14 +20,21 @@ from dicekit import (
     Game,
     GDice,
     InvalidInput,
+    MissingExtra,
     Roll,
     RuleSet,
+    ScorecardRules,
     ScorecardState,
+    State,
     bots,
 )
 
+if TYPE_CHECKING:
+    from dicekit.solver import Solution
+
 T = TypeVar("T")
 GAMES: dict[str, RuleSet[Any]] = {"fivedice": FiveDice(), "gdice": GDice(), "farkle": Farkle()}
+HINT_POSITIONS = 50_000  # which take a few seconds to solve, or to give up on
 
 
 def ask(prompt: str, read: Callable[[str], T]) -> T:
@@ -45,11 +54,15 @@ def find_rules(text: str) -> RuleSet[Any]:
     raise InvalidInput("Choose Five Dice, GDice or Farkle.")
 
 
+def bots_on_offer(rules: RuleSet[Any]) -> str:
+    return f"Bots, weakest first: {', '.join(bot.name for bot in bots.ladder(rules))}"
+
+
 def new_game(arguments: argparse.Namespace) -> Game[Any]:
     if arguments.game:
         return Game(find_rules(arguments.game), arguments.names or 1, arguments.seed)
     rules = ask("Game (1 Five Dice, 2 GDice, 3 Farkle) [1]: ", find_rules)
-    print("Bots, weakest first:", ", ".join(bot.name for bot in bots.ladder(rules)))
+    print(bots_on_offer(rules))
     return ask(
         "Players or bots, with commas between [Player 1]: ",
         lambda names: Game(rules, (names.strip(" ,") or "Player 1").split(","), arguments.seed),
@@ -97,7 +110,37 @@ def show(game: Game[Any]) -> str:
         return show_throw(game.state)
     elif isinstance(game.state, ScorecardState):
         return show_card(game.state, game.preview())
-    return ", ".join(map(str, game.moves()))
+    return ", ".join(game.rules.describe(move, game.state) for move in game.moves())
+
+
+@functools.cache  # a solution keeps what it has learnt, so the next hint is quick
+def solution_for(rules: RuleSet[Any], players: int) -> "Solution[Any]":
+    """Solve for the win between two, but for points where a family's quick solver does that."""
+    from dicekit.solver import solve, solve_duel  # an extra, so only when it is needed
+
+    is_duel = players == 2 and not isinstance(rules, ScorecardRules | Farkle)
+    return (solve_duel if is_duel else solve)(rules, max_positions=HINT_POSITIONS)
+
+
+def hint(state: State) -> list[str]:
+    """Return the best moves with their exact values, or else one move that is an estimate."""
+    rules, notes = state.rules, []
+    if isinstance(state, FarkleState) and state.final_round:  # points no longer count
+        return [rules.describe(bots.ladder(rules)[-1].choose(state), state)]
+    try:
+        solution = solution_for(rules, len(state.players))
+        figure = "{:.1%} to win" if solution.units == "chance" else "{:.1f}"
+        return [
+            f"{rules.describe(advice.move, state)}: {figure.format(advice.expected)}"
+            for advice in solution.advise(state)[:3]
+        ]
+    except MissingExtra as error:
+        notes.append(f"For exact hints: {error}")
+    except InvalidInput as error:
+        if error.code not in ("too_large", "unsupported", "never_ends"):
+            raise
+    move = bots.search(rules, playouts=1000, seconds=2).choose(state)
+    return [f"{rules.describe(move, state)} (an estimate, from games tried out)", *notes]
 
 
 def undo(game: Game[Any]) -> None:
@@ -133,14 +176,9 @@ def obey(game: Game[Any], text: str) -> None:
         case ["undo"]:
             undo(copy.copy(game))  # a trial, so that a refusal changes nothing
             undo(game)
-        case ["hint"] if isinstance(game.state, FarkleState) and game.state.final_round:
-            to_win = bots.ladder(game.rules)[-1].choose(game.state)  # points no longer count
-            print(f"  {game.rules.describe(to_win, game.state)}")
         case ["hint"]:
-            from dicekit.solver import solve  # an extra: if it is missing, the error says so
-
-            for advice in solve(game.rules).advise(game.state)[:3]:
-                print(f"  {game.rules.describe(advice.move, game.state)}: {advice.expected:.1f}")
+            for line in hint(game.state):
+                print(f"  {line}")
         case ["save", *_]:
             save(game, file_named(text.strip()[len("save") :].strip() or "dicekit-game.json"))
         case [] if game.dice is None:
@@ -164,6 +202,27 @@ def play(game: Game[Any]) -> None:
     else:
         for name, card in game.cards.items():
             print(f"\n{name}: {card}")
+
+
+def table_parser(description: str | None, names: list[str]) -> argparse.ArgumentParser:
+    """Return the command line of a script for one game, with its usual players."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("names", nargs="*", default=names, help="the players and bots")
+    parser.add_argument("--seed", help="the same seed gives the same dice")
+    return parser
+
+
+def play_rules(
+    parser: argparse.ArgumentParser, make_rules: Callable[[argparse.Namespace], RuleSet[Any]]
+) -> None:
+    """Read a `table_parser`'s command line, and play the rules made from it."""
+    arguments = parser.parse_args()
+    try:
+        game = Game(make_rules(arguments), arguments.names, arguments.seed)
+    except DicekitError as error:
+        parser.error(str(error))
+    print(f"{bots_on_offer(game.rules)}. Name the players and bots on the command line.")
+    play(game)
 
 
 def main() -> None:

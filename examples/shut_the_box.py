@@ -1,0 +1,89 @@
+"""Shut the Box: throw two dice, and shut tiles that add up to them, as in "shut 3 5".
+
+Each player has one turn, which lasts until no tiles fit. The tiles shut are the points.
+"""
+
+import functools
+import itertools
+from collections.abc import Hashable
+
+import attrs
+
+from dicekit import Dice, Event, Move, Roll, Rolled, RuleSet, State, per_turn
+from play import play_rules, table_parser
+
+TILES = tuple(range(1, 10))
+
+
+@attrs.frozen
+class Shut(Move):
+    tiles: tuple[int, ...]
+
+
+@attrs.frozen
+class TilesShut(Event):
+    player: str
+    up: tuple[int, ...]
+
+    def __str__(self) -> str:
+        if not self.up:
+            return f"{self.player} shuts the box!"
+        return f"{self.player} has {' '.join(map(str, self.up))} still up."
+
+
+@attrs.frozen
+class BoxState(State):
+    up: tuple[int, ...] = per_turn(TILES)
+
+
+@functools.cache
+def ways_to_shut(up: tuple[int, ...], total: int) -> tuple[Move, ...]:
+    choices = (tiles for count in range(1, 5) for tiles in itertools.combinations(up, count))
+    return tuple(Shut(tiles) for tiles in choices if sum(tiles) == total)
+
+
+class ShutTheBox(RuleSet[BoxState]):
+    name = "shut_the_box"
+    order_matters = False
+
+    def start(self, players: tuple[str, ...]) -> BoxState:
+        return BoxState.new(self, players)
+
+    def moves(self, state: BoxState) -> tuple[Move, ...]:
+        return (Roll(),) if state.dice is None else ways_to_shut(state.up, state.dice.total)
+
+    def throws(self, state: BoxState, move: Move) -> range:
+        return range(2 if isinstance(move, Roll) else 0)
+
+    def apply(self, state: BoxState, move: Move, thrown: Dice) -> tuple[BoxState, list[Event]]:
+        event: Event
+        if isinstance(move, Shut):
+            up = tuple(tile for tile in state.up if tile not in move.tiles)
+            state, event = state.replace(up=up, dice=None), TilesShut(state.player, up)
+            goes_on = bool(up)
+        else:
+            state, event = state.replace(dice=thrown), Rolled(state.player, thrown)
+            goes_on = bool(ways_to_shut(state.up, thrown.total))
+        if goes_on:
+            return state, [event]
+        card = state.card.add("shut", sum(TILES) - sum(state.up))
+        return self.end_turn(state.with_card(card)), [event]
+
+    def end_turn(self, state: BoxState) -> BoxState:
+        passed = state.pass_turn()
+        return state.finish() if passed.turn == 1 else passed
+
+    def search_key(self, state: BoxState) -> Hashable:
+        totals = tuple([card.total for card in state.cards])
+        return state.seat, totals, state.up, state.dice and state.dice.total
+
+    def parse_move(self, text: str, state: BoxState | None = None) -> Move:
+        """Read the tiles in any order."""
+        match text.lower().replace(",", " ").split():
+            case ["shut", *tiles] if all(map(str.isdecimal, tiles)):
+                text = " ".join(["shut", *sorted(tiles)])
+        return super().parse_move(text, state)
+
+
+if __name__ == "__main__":
+    play_rules(table_parser(__doc__, ["Player 1"]), lambda _arguments: ShutTheBox())
