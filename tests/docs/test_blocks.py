@@ -44,7 +44,8 @@ def test_every_block_is_of_a_kind_that_is_run():
     assert {block.info for page in PAGES for block in blocks(page)} == {*RUN_BY_PAGE, "sh"}
 
 
-SLOW_PAGES = {"learn.md", "solve.md", "strategy.md", "study.md"}  # full solves, or a cluster
+# Solves, or a cluster.
+SLOW_PAGES = {"learn.md", "own-game.md", "solve.md", "strategy.md", "study.md"}
 CODE_PAGES = [
     slow(page) if page.name in SLOW_PAGES else page
     for page in PAGES
