@@ -54,7 +54,10 @@ def test_format_1_opens_for_good(name, totals, ending):
     path = ROOT / "tests" / "saves" / f"format_1_{name}.json"
     game = Game.load(path)
     assert game.totals == totals
-    assert json.loads(game.to_json()) == json.loads(path.read_bytes())
+    old, new = json.loads(path.read_bytes()), json.loads(game.to_json())
+    assert old["rules"].pop("options").items() <= new["rules"].pop("options").items()
+    assert {key: new[key] for key in old} == {**old, "format": 2}
+    assert same(Game.from_json(game.to_json()), game)
     while game.dice is not None:
         game.play(game.moves()[-1])
     assert str(game.play(Roll())[0]) == ending
