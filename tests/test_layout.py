@@ -10,7 +10,14 @@ from tests.helpers import ROOT
 from tests.test_public_api import PUBLIC
 
 SOURCE = ROOT / "src" / "dicekit"
-INTERFACES = {"solver.arrays", "solver.cache", "solver.solution", "bots.bot", "envs.encoding"}
+INTERFACES = {
+    "solver.arrays",
+    "solver.cache",
+    "solver.distribution",
+    "solver.solution",
+    "bots.bot",
+    "envs.encoding",
+}
 LAYERS = ["support", "core", "play", "interfaces", "family", "search", "solver", "bots", "review"]
 LAYERS += ["simulation", "envs", "testing", "strategies", "fair"]
 LAYERS += ["scorecard", "farkle", "games", "odds", "built_in", ""]

@@ -16,7 +16,7 @@ from dicekit.core.ruleset import RuleSet
 from dicekit.play.seeds import SeededDice
 
 if TYPE_CHECKING:  # these load NumPy, which `import dicekit` must not
-    from dicekit.bots.bot import Opponent
+    from dicekit.bots.bot import Opponent, Policy
     from dicekit.envs.encoding import Layout
     from dicekit.solver.solution import DuelSolution, Solution
 
@@ -55,6 +55,14 @@ class Family(Generic[RulesT]):
 
     def solve_duel(self, cache: bool, progress: bool | None) -> DuelSolution[Any] | None:
         """Return the best play of two who want to win."""
+        return None
+
+    def solve_target(self, total: int, cache: bool, progress: bool | None) -> Solution[Any] | None:
+        """Return the play with the best chance of a total."""
+        return None
+
+    def to_win(self) -> Policy | None:
+        """Return the strongest way to play against others."""
         return None
 
     def ladder(self) -> tuple[Opponent, ...] | None:

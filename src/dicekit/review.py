@@ -36,7 +36,7 @@ class Decision:
         player: Who moved.
         move: What they played.
         best: The best move; the one played, if none was better.
-        loss: The expected points given up; judged by a duel, the chance to win.
+        loss: The expected points given up; judged by a duel or a target, the chance.
         endgame: Whether this was in Farkle's final round or reached its target. Winning counts
             there, not points, so the report does not list it as a mistake.
         state: The position that it was made in.
@@ -250,6 +250,7 @@ def _by_turns(
         else:
             # A lost turn may also cost in later ones: bad luck now, not a lower par then.
             worth = solution.value_of_lost_turn(before)
-            par += after.cards[before.seat].total - before.card.total - worth
+            if solution.units == "points":
+                par += after.cards[before.seat].total - before.card.total - worth
         luck += worth - _worth(step.move, before, values[number])
     return par, luck

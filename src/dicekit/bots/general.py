@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import contextlib
-import math
 import random
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import attrs
@@ -12,14 +12,24 @@ import attrs
 from dicekit.bots.bot import Bot, Opponent, any_move
 from dicekit.core.moves import Move
 from dicekit.core.state import State
-from dicekit.search.mcts import best_move
+from dicekit.search.mcts import Budget, best_move
 from dicekit.support.errors import InvalidInput, MissingExtra
 
 if TYPE_CHECKING:
     from dicekit.solver.solution import Solution
 
-__all__ = ["OPTIMAL", "RANDOM", "Follow", "Search", "exact_move", "general_ladder", "has_solver"]
+__all__ = [
+    "OPTIMAL",
+    "RANDOM",
+    "Follow",
+    "Search",
+    "exact_move",
+    "exact_or_search",
+    "general_ladder",
+    "has_solver",
+]
 
+_SHORT_ENDING = 1000  # positions, which are solved anew for each move
 _SMALL_GAME = 50_000  # positions, which take a few seconds to solve or to give up on
 
 
@@ -36,14 +46,13 @@ def has_solver() -> bool:
 class Search:
     """The policy of Monte Carlo tree search."""
 
-    playouts: float
-    seconds: float = math.inf
+    budget: Budget
     playout_bot: Bot | None = None
 
     def __call__(self, state: State, rng: random.Random | None) -> Move:
         """Return the best move found."""
         policy = self.playout_bot.choose if self.playout_bot else None
-        return best_move(state, rng or random.Random(), self.playouts, self.seconds, policy)
+        return best_move(state, rng or random.Random(), self.budget, policy)
 
 
 @attrs.frozen
@@ -58,23 +67,25 @@ class Follow:
 
 
 def exact_move(state: State) -> Move | None:
-    """Return the general solver's move, if the whole game is small and has one or two players.
+    """Return the general solver's move for one or two players, if the game or its rest is small.
 
-    The whole game, so that the answer does not depend on what the solver has learnt before.
+    Which of the two must not depend on what a solver has learnt before, or a seed would not repeat.
     """
+    from dicekit.solver.general import GeneralDuel, GeneralSolution
     from dicekit.solver.sharing import shared
 
-    if len(state.players) <= 2:
-        with contextlib.suppress(InvalidInput):
-            solution = shared(_solve_small_game, state.rules, players=len(state.players))
-            return solution.advise(state)[0].move
+    if len(state.players) > 2:
+        return None
+    solver = GeneralDuel if len(state.players) == 2 else GeneralSolution
+    with contextlib.suppress(InvalidInput):
+        return shared(_solve_small_game, state.rules, kind=solver).advise(state)[0].move
+    with contextlib.suppress(InvalidInput):
+        return solver(state.rules, _SHORT_ENDING, False).advise(state)[0].move
     return None
 
 
-def _solve_small_game(rules: Any, players: int) -> Solution[Any]:
-    from dicekit.solver.general import GeneralDuel, GeneralSolution
-
-    solution = (GeneralSolution, GeneralDuel)[players - 1](rules, _SMALL_GAME, None)
+def _solve_small_game(rules: Any, kind: Callable[..., Solution[Any]]) -> Solution[Any]:
+    solution = kind(rules, _SMALL_GAME, None)
     _ = solution.expected
     return solution
 
@@ -85,18 +96,19 @@ def _optimal(state: State, _rng: random.Random | None) -> Move:
     return usual_solution(state).advise(state)[0].move
 
 
-def _exact_or_search(state: State, rng: random.Random | None) -> Move:
-    return exact_move(state) or Search(1000)(state, rng)
+def exact_or_search(state: State, rng: random.Random | None) -> Move:
+    """Play exactly where that is quick, and else search for about a second."""
+    return (has_solver() and exact_move(state)) or Search(Budget(1000, moves=100_000))(state, rng)
 
 
 RANDOM = Opponent("Random", "Plays any legal move, all with the same chance.", any_move)
 OPTIMAL = Opponent("Master", "Always plays the move worth most points.", _optimal)
 _SEARCHERS = (
-    Opponent("Scout", "Tries a few games out before each move.", Search(10)),
-    Opponent("Strategist", "Tries hundreds of games out before each move.", Search(200)),
+    Opponent("Scout", "Tries a few games out before each move.", Search(Budget(10))),
+    Opponent("Strategist", "Tries hundreds of games out before each move.", Search(Budget(200))),
 )
 _MASTER = Opponent(
-    "Master", "Plays a small game perfectly, and searches long in a large one.", _exact_or_search
+    "Master", "Plays a small game perfectly, and searches long in a large one.", exact_or_search
 )
 
 

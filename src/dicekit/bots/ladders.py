@@ -6,10 +6,11 @@ import math
 from typing import TYPE_CHECKING, Any
 
 from dicekit.bots.bot import Bot, Opponent, require_bot
-from dicekit.bots.general import OPTIMAL, RANDOM, Follow, Search, general_ladder
+from dicekit.bots.general import OPTIMAL, RANDOM, Follow, Search, exact_or_search, general_ladder
 from dicekit.core.referee import require_rules
 from dicekit.core.ruleset import RuleSet
 from dicekit.family import family_of
+from dicekit.search.mcts import Budget
 from dicekit.support.errors import InvalidInput
 from dicekit.support.inputs import read_count
 from dicekit.support.wording import quoted
@@ -17,7 +18,7 @@ from dicekit.support.wording import quoted
 if TYPE_CHECKING:
     from dicekit.solver.solution import Solution
 
-__all__ = ["following", "ladder", "optimal", "random_bot", "search"]
+__all__ = ["following", "ladder", "optimal", "random_bot", "search", "to_win"]
 
 _PLAYOUTS = 200
 
@@ -44,6 +45,21 @@ def optimal(rules: RuleSet[Any]) -> Opponent:
 
     family_of(rules).require_solvable()
     return OPTIMAL
+
+
+def to_win(rules: RuleSet[Any]) -> Opponent:
+    """Return the strongest opponent there is for any rules. Alone, it plays for points.
+
+    It plays exactly where that takes about a second, once its tables are there. Before that, in a
+    scorecard game, it plays against the spread of the others' totals, and earlier still for points.
+    Without the `solver` extra it is the best bot that needs none.
+
+    >>> from dicekit import FiveDice
+    >>> to_win(FiveDice())
+    <Opponent 'Champion'>
+    """
+    policy = family_of(rules).to_win() or exact_or_search
+    return Opponent("Champion", "Watches the score, and plays only to win.", policy)
 
 
 def following(solution: Solution[Any]) -> Opponent:
@@ -95,7 +111,7 @@ def search(
     most: float = math.inf if seconds else _PLAYOUTS
     if playouts is not None:
         most = read_count(playouts, "playouts")
-    policy_of_search = Search(most, seconds or math.inf, policy)
+    policy_of_search = Search(Budget(most, seconds or math.inf), policy)
     return Opponent(
         "Search", "Tries games out, and plays the move that does best.", policy_of_search
     )

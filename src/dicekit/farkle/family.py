@@ -11,7 +11,7 @@ from dicekit.farkle.rules import Farkle, scoring_of
 from dicekit.support.errors import InvalidInput
 
 if TYPE_CHECKING:
-    from dicekit.bots.bot import Opponent
+    from dicekit.bots.bot import Opponent, Policy
     from dicekit.envs.encoding import Layout
     from dicekit.solver.solution import DuelSolution, Solution
 
@@ -49,6 +49,15 @@ class FarkleFamily(Family[Farkle]):
 
         self.require_solvable()
         return None if overrides_play(self.rules) else FarkleDuel(self.rules, cache, progress)
+
+    def solve_target(self, total: int, cache: bool, progress: bool | None) -> Solution[Any] | None:
+        from dicekit.farkle.solver.per_turn import FarkleTarget
+
+        self.require_solvable()
+        return None if overrides_play(self.rules) else FarkleTarget(self.rules, total)
+
+    def to_win(self) -> Policy:
+        return self.ladder()[-1].choose
 
     def ladder(self) -> tuple[Opponent, ...]:
         from dicekit.farkle.bots import ladder

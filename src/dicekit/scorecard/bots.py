@@ -5,8 +5,9 @@ import functools
 import math
 import random
 from collections.abc import Callable, Iterable, Sequence
+from typing import cast
 
-from dicekit.bots.bot import Opponent, first_legal
+from dicekit.bots.bot import Opponent, Policy, first_legal
 from dicekit.bots.general import OPTIMAL, RANDOM, exact_move, has_solver
 from dicekit.core.boxes import CardSummary
 from dicekit.core.declaration import overrides_play
@@ -22,7 +23,7 @@ from dicekit.scorecard.state import ScorecardState
 from dicekit.scorecard.turn_planner import TurnPlanner
 from dicekit.support.errors import InvalidInput
 
-__all__ = ["ladder"]
+__all__ = ["ladder", "strongest"]
 
 _BIG_SCORE = 0.8  # as a share of the most that the dice can add up to
 _MAX_PLANNING_STEPS = 300_000  # in a turn, so that a move never keeps anyone waiting
@@ -84,6 +85,16 @@ def veteran(state: ScorecardState, rng: random.Random | None) -> Move:
     solution = shared(ScorecardSolution, state.rules, cache=True, progress=None)
     advice = solution.advise_within(state, _usable_boxes(state))
     return _first_legal_twin(state, (each.move for each in advice), rng)
+
+
+def champion(state: ScorecardState, rng: random.Random | None) -> Move:
+    """Play to win where that can be worked out in time, and before that for points."""
+    from dicekit.scorecard.solver.solution import ScorecardSolution
+    from dicekit.scorecard.solver.to_win import move_to_win
+    from dicekit.solver import solve
+    from dicekit.solver.sharing import shared
+
+    return move_to_win(cast(ScorecardSolution, shared(solve, state.rules)), state)
 
 
 def _usable_boxes(state: ScorecardState) -> int:
@@ -237,9 +248,15 @@ def ladder(rules: ScorecardRules) -> tuple[Opponent, ...]:
     scoring = scoring_table(rules)
     rungs = [*_SIMPLE_BOTS, *(_PLANNING_BOTS if _can_plan(scoring) else ())]
     if has_solver():
-        from dicekit.scorecard.solver.model import ScorecardModel
+        from dicekit.scorecard.solver.model import shared_model
 
         with contextlib.suppress(InvalidInput):
-            ScorecardModel(scoring)  # which refuses a game that is too large
+            shared_model(scoring)  # which refuses a game that is too large
             rungs.append(_VETERAN if overrides_play(rules) else OPTIMAL)
     return tuple(rungs) if len(rungs) > len(_SIMPLE_BOTS) else (RANDOM, *rungs)
+
+
+def strongest(rules: ScorecardRules) -> Policy:
+    """Return the policy of `bots.to_win`."""
+    top = ladder(rules)[-1]
+    return champion if top is OPTIMAL else top.choose

@@ -12,9 +12,9 @@ from dicekit.family import Family, PlayBatch
 from dicekit.scorecard.rules import ScorecardRules, scoring_table
 
 if TYPE_CHECKING:
-    from dicekit.bots.bot import Opponent
+    from dicekit.bots.bot import Opponent, Policy
     from dicekit.envs.encoding import Layout
-    from dicekit.solver.solution import Solution
+    from dicekit.solver.solution import DuelSolution, Solution
 
 __all__ = ["ScorecardFamily"]
 
@@ -35,10 +35,10 @@ class ScorecardFamily(Family[ScorecardRules]):
         return set(overrides_play(self.rules)) <= {"start", "moves", "check", "end_turn"}
 
     def require_solvable(self) -> None:
-        from dicekit.scorecard.solver.model import ScorecardModel
+        from dicekit.scorecard.solver.model import shared_model
 
         if not overrides_play(self.rules):
-            ScorecardModel(scoring_table(self.rules))  # which refuses a game that is too large
+            shared_model(scoring_table(self.rules))  # which refuses a game that is too large
 
     def solve(self, cache: bool, progress: bool | None) -> Solution[Any] | None:
         from dicekit.scorecard.solver.solution import ScorecardSolution
@@ -46,6 +46,21 @@ class ScorecardFamily(Family[ScorecardRules]):
         return (
             None if overrides_play(self.rules) else ScorecardSolution(self.rules, cache, progress)
         )
+
+    def solve_duel(self, cache: bool, progress: bool | None) -> DuelSolution[Any] | None:
+        from dicekit.scorecard.solver.chances import ScorecardDuel
+
+        return None if overrides_play(self.rules) else ScorecardDuel(self.rules, progress)
+
+    def solve_target(self, total: int, cache: bool, progress: bool | None) -> Solution[Any] | None:
+        from dicekit.scorecard.solver.chances import ScorecardTarget
+
+        return None if overrides_play(self.rules) else ScorecardTarget(self.rules, total, progress)
+
+    def to_win(self) -> Policy:
+        from dicekit.scorecard.bots import strongest
+
+        return strongest(self.rules)
 
     def ladder(self) -> tuple[Opponent, ...]:
         from dicekit.scorecard.bots import ladder

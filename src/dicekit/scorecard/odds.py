@@ -3,6 +3,7 @@
 import functools
 import operator
 from fractions import Fraction
+from typing import NamedTuple
 
 from dicekit.core.declaration import require_standard_play
 from dicekit.core.dice import DiceLike, Faces
@@ -11,8 +12,14 @@ from dicekit.scorecard.rules import ScorecardRules, scoring_table
 from dicekit.scorecard.scoring import ScoringTable
 from dicekit.scorecard.turn_planner import TurnPlanner
 from dicekit.support.inputs import whole_number
+from dicekit.support.limits import MAX_OPTION
 
 __all__ = ["chance"]
+
+
+class _Goal(NamedTuple):
+    box: int
+    at_least: int
 
 
 def chance(
@@ -20,11 +27,13 @@ def chance(
     category: str,
     dice: DiceLike | None = None,
     rolls_left: int | None = None,
+    *,
+    at_least: int = 1,
 ) -> Fraction:
-    """Return the best chance of scoring above 0 in a box of an empty card, within this turn.
+    """Return the best chance of `at_least` so many points in a box, within this turn.
 
     It counts from these `dice`, or without them from the start of a turn. `rolls_left` is all
-    that can be left, unless you give it. A box with `opens_after` counts as open.
+    that can be left, unless you give it. The card is empty, and a box with `opens_after` open.
 
     >>> from dicekit import FiveDice
     >>> chance(FiveDice(), "large straight", "23455", rolls_left=1)
@@ -32,38 +41,41 @@ def chance(
     """
     require_standard_play(rules, ScorecardRules, "odds.chance")
     scoring = scoring_table(rules)
-    box = scoring.number(category)
+    goal = _Goal(
+        scoring.number(category),
+        whole_number(at_least, "at_least", -MAX_OPTION, MAX_OPTION, "bad_argument"),
+    )
     usual = scoring.rolls - (dice is not None)
     left = usual if rolls_left is None else rolls_left
     left = whole_number(left, "rolls_left", 0, usual + most_saved_rolls(scoring), "bad_argument")
     if dice is not None:
-        return _from_roll(scoring, box, tuple(sorted(scoring.read(dice))), left)
-    return _before_rolling(scoring, box, left) if left else Fraction(0)
+        return _from_roll(scoring, goal, tuple(sorted(scoring.read(dice))), left)
+    return _before_rolling(scoring, goal, left) if left else Fraction(0)
 
 
-def _from_roll(scoring: ScoringTable, box: int, roll: Faces, left: int) -> Fraction:
-    if _scores(scoring, box, roll, first_roll=left == scoring.rolls - 1):
+def _from_roll(scoring: ScoringTable, goal: _Goal, roll: Faces, left: int) -> Fraction:
+    if _scores(scoring, goal, roll, first_roll=left == scoring.rolls - 1):
         return Fraction(1)
     return (
-        _planner(scoring, box, max(left, scoring.rolls - 1)).reroll_value(roll, left)
+        _planner(scoring, goal, max(left, scoring.rolls - 1)).reroll_value(roll, left)
         if left
         else Fraction(0)
     )
 
 
 @functools.lru_cache(maxsize=256)
-def _before_rolling(scoring: ScoringTable, box: int, left: int) -> Fraction:
+def _before_rolling(scoring: ScoringTable, goal: _Goal, left: int) -> Fraction:
     hands = hold_graph(scoring)
-    chances = (_from_roll(scoring, box, roll, left - 1) for roll in hands.rolls)
+    chances = (_from_roll(scoring, goal, roll, left - 1) for roll in hands.rolls)
     return Fraction(sum(map(operator.mul, chances, hands.weights)), sum(hands.weights))
 
 
 @functools.lru_cache(maxsize=64)
-def _planner(scoring: ScoringTable, box: int, rolls: int) -> TurnPlanner:
+def _planner(scoring: ScoringTable, goal: _Goal, rolls: int) -> TurnPlanner:
     hands = hold_graph(scoring)
-    return TurnPlanner(hands, [_scores(scoring, box, roll, False) for roll in hands.rolls], rolls)
+    return TurnPlanner(hands, [_scores(scoring, goal, roll, False) for roll in hands.rolls], rolls)
 
 
-def _scores(scoring: ScoringTable, box: int, roll: Faces, first_roll: bool) -> bool:
+def _scores(scoring: ScoringTable, goal: _Goal, roll: Faces, first_roll: bool) -> bool:
     scores = scoring.scores(roll, first_roll, scoring.blank)
-    return scores.points[box] > 0 and not scores.barred >> box & 1
+    return max(scores.points[goal.box], 0) >= goal.at_least and not scores.barred >> goal.box & 1

@@ -9,21 +9,29 @@ import math
 import random
 import time
 from collections.abc import Callable, Sequence
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from dicekit.core.dice import Dice
+from dicekit.core.ending import ending_of
 from dicekit.core.moves import Move, with_leftmost_hold
 from dicekit.core.referee import referee_for
 from dicekit.core.state import State
-from dicekit.search.transitions import ending_of
 
-__all__ = ["best_move"]
+__all__ = ["Budget", "best_move"]
 
 Choose: TypeAlias = Callable[[State, random.Random], Move]
 
 _EXPLORATION = 0.7  # in spans of the rewards seen
 _LONGEST_PLAYOUT = 2000  # moves, after which the leader counts as the winner
 _HASTE = 1e-5  # what a move takes off a win, so that a sure one is not put off
+
+
+class Budget(NamedTuple):
+    """The most that one search may spend."""
+
+    playouts: float = math.inf
+    seconds: float = math.inf
+    moves: float = math.inf  # of all playouts together
 
 
 class _Edge:
@@ -39,11 +47,9 @@ class _Edge:
 _Node: TypeAlias = dict[Move, _Edge]
 
 
-def best_move(
-    state: State, rng: random.Random, playouts: float, seconds: float, policy: Choose | None
-) -> Move:
-    """Search until either the playouts or the seconds are used up, and return the best move."""
-    return _Search(state, rng, policy).run(playouts, time.monotonic() + seconds)
+def best_move(state: State, rng: random.Random, budget: Budget, policy: Choose | None) -> Move:
+    """Search until some part of the budget is used up, and return the best move."""
+    return _Search(state, rng, policy).run(budget)
 
 
 class _Search:
@@ -51,14 +57,18 @@ class _Search:
         self._state, self._rng, self._policy = state, rng, policy
         self._referee = referee_for(state.rules)
         self._root: _Node = {}
+        self._moves_played = 0
         self._lowest, self._highest = math.inf, -math.inf
 
-    def run(self, playouts: float, deadline: float) -> Move:
+    def run(self, budget: Budget) -> Move:
+        deadline = time.monotonic() + budget.seconds
         moves = self._different_moves(self._state)
         if len(moves) == 1:
             return moves[0]
         first_seed, played = self._rng.getrandbits(64), 0
-        while played < playouts and (not played or time.monotonic() < deadline):
+        while played < budget.playouts and self._moves_played < budget.moves:
+            if played and time.monotonic() >= deadline:
+                break
             move, edge = self._select(self._root, moves, self._rng)
             self._playout(move, edge, random.Random(first_seed + edge.visits))
             played += 1
@@ -119,6 +129,7 @@ class _Search:
                 move = referee.admit(state, policy(state, rng))[0]
             state = referee.successor(state, move, referee.throw_for(state, move).sample(rng))
             played += 1
+        self._moves_played += played
         return state if state.over else state.finish(), played
 
     def _rewards(self, state: State, played: int) -> list[float]:

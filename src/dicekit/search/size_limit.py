@@ -19,7 +19,7 @@ __all__ = ["MAX_GRAPH_BYTES", "SizeLimit"]
 
 MAX_GRAPH_BYTES = 1_600_000_000  # by an estimate, with room to spare below 2 GB
 _MOVES_PER_POSITION = 20  # applied, for each position allowed
-_LEAST_MOVES = 100_000
+_LEAST_MOVES = 40_000
 _BYTES_PER_NODE, _BYTES_PER_EDGE = 300, 70  # in the graph and in the solver's arrays
 _SAMPLE, _NODES_BETWEEN_SAMPLES = 20, 10_000
 _ENTRIES = "the cards' entries"

@@ -2,38 +2,22 @@
 
 import random
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from typing import Any, NamedTuple, TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import attrs
 
 from dicekit.core.chances import Throw
 from dicekit.core.dice import Dice, in_any_order, picked, trusted_dice
+from dicekit.core.ending import Ending, ending_of
 from dicekit.core.moves import Move, Roll
 from dicekit.core.referee import referee_for
 from dicekit.core.ruleset import RuleSet
 from dicekit.core.state import State
 from dicekit.family import family_of
 
-__all__ = ["Branch", "Ending", "IsBest", "Transitions", "add_up", "as_chances", "ending_of"]
+__all__ = ["Branch", "IsBest", "Transitions", "add_up", "as_chances"]
 
 _Name = TypeVar("_Name", bound=Hashable)
-
-
-class Ending(NamedTuple):
-    """How a game ended."""
-
-    totals: tuple[int, ...]  # by seat
-    winners: tuple[int, ...]  # their seats
-
-    def share(self, seat: int) -> float:
-        """Return a seat's share of the win."""
-        return 1 / len(self.winners) if seat in self.winners else 0.0
-
-
-def ending_of(state: State) -> Ending:
-    """Return how a finished game ended."""
-    totals = tuple([card.total for card in state.cards])
-    return Ending(totals, tuple(map(state.players.index, state.winners)))
 
 
 def add_up(names: Iterable[_Name], weights: Iterable[float]) -> dict[_Name, float]:

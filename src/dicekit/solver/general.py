@@ -10,11 +10,12 @@ import contextlib
 import functools
 import gc
 import os
-from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
+from dicekit.core.ending import Ending, ending_of
 from dicekit.core.moves import Move, with_leftmost_hold
 from dicekit.core.ruleset import RuleSet
 from dicekit.core.state import State, StateT
@@ -22,15 +23,21 @@ from dicekit.family import family_of
 from dicekit.search.graph import Graph
 from dicekit.search.key_check import GraphCheck, merges_positions
 from dicekit.search.size_limit import MAX_GRAPH_BYTES, SizeLimit
-from dicekit.search.transitions import Ending, IsBest, ending_of
+from dicekit.search.transitions import IsBest
+from dicekit.solver.distribution import Distribution
 from dicekit.solver.solution import TIE, Advice, DuelSolution, Solution, ranked
-from dicekit.solver.value_iteration import Edges, endless_node, solve_by_seat, solve_opposed
+from dicekit.solver.value_iteration import (
+    Edges,
+    endless_node,
+    follow_best,
+    solve_by_seat,
+    solve_opposed,
+)
 from dicekit.support.caching import ProcessLock, cached_property
 from dicekit.support.errors import InvalidInput
-from dicekit.support.players import read_players
 from dicekit.support.progress import progress_bar
 
-__all__ = ["GeneralDuel", "GeneralSolution"]
+__all__ = ["GeneralDuel", "GeneralSolution", "GeneralTarget"]
 
 
 class _Goal(NamedTuple):
@@ -145,9 +152,6 @@ class GeneralSolution(Solution[StateT]):
         """The first player's value at the start, with the fewest players that the rules allow."""
         return self._value_for(self._start(), 0)
 
-    def _start(self) -> StateT:
-        return self._rules.start(read_players(self._rules.min_players))
-
     @cached_property
     def _solvers(self) -> dict[tuple[int, int], _Solver]:
         return {}
@@ -177,7 +181,10 @@ class GeneralSolution(Solution[StateT]):
     def _work_out_advice(self, state: StateT) -> list[Advice]:
         with self._solver(state) as solver:
             options = dict(solver.learn(state, self._max_positions, self._progress)[1])
-            values = solver.values[state.seat]
+            values, graph = solver.values[state.seat], solver.graph
+            # The graph may know only a move that wins at once, so that goes before its equals.
+            first = graph.transitions.branches(state, graph.is_best)[0].move
+            options = {first: options[first], **options}
         means = (
             (move, float(np.dot(values[list(chances)], list(chances.values()))))
             for move, chances in options.items()
@@ -193,14 +200,53 @@ class GeneralSolution(Solution[StateT]):
             node = solver.learn(state, self._max_positions, self._progress)[0]
             return float(solver.values[seat, node])
 
+    def _endings(self, state: StateT) -> list[tuple[Ending, float]]:
+        """Return the chance of each way that the game can end."""
+        if state.over:
+            return [(ending_of(state), 1.0)]
+        best = self._advise(state)[0].move
+        with self._solver(state) as solver:
+            after = dict(solver.learn(state, self._max_positions, self._progress)[1])[best]
+            states = solver.graph.states
+            mass = np.zeros(len(states))
+            mass[list(after)] = list(after.values())
+            seats = np.array([each.seat for each in states])
+            mass = follow_best(Edges.of(solver.graph, 0), solver.values, seats, mass)
+            return [(ending_of(states[n]), float(mass[n])) for n in np.flatnonzero(mass).tolist()]
+
+    def _distribution(self, state: StateT) -> Distribution:
+        return Distribution(
+            (end.totals[state.seat], chance) for end, chance in self._endings(state)
+        )
+
+    def _win_chances(self, state: StateT) -> Sequence[float]:
+        endings, seats = self._endings(state), range(len(state.players))
+        return [sum(end.share(seat) * chance for end, chance in endings) for seat in seats]
+
     def __repr__(self) -> str:
         return f"<Solution of {self._rules!r}, worked out on demand>"
+
+
+class GeneralTarget(GeneralSolution[StateT]):
+    """The best chance of a total, for each player."""
+
+    def __init__(
+        self, rules: RuleSet[StateT], total: int, max_positions: int, progress: bool | None
+    ) -> None:
+        super().__init__(rules, max_positions, progress)
+        self._goal = _Goal(functools.partial(_reaches, total))
+
+    @property
+    def units(self) -> Literal["chance"]:
+        """What `expected` counts."""
+        return "chance"
+
+
+def _reaches(total: int, ending: Ending, seat: int) -> float:
+    return float(ending.totals[seat] >= total)
 
 
 class GeneralDuel(GeneralSolution[StateT], DuelSolution[StateT]):
     """The best chance to win, for two. A game that nobody wins counts as a tie."""
 
     _goal = _Goal(_duel_payoff, lambda ending, seat: ending.winners == (seat,), opposed=True)
-
-    def _start(self) -> StateT:
-        return self._rules.start(read_players(2))

@@ -1,16 +1,19 @@
 """What every solver answers with."""
 
 import abc
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, Generic, Literal
 
 import attrs
 
+from dicekit.core.ending import ending_of
 from dicekit.core.moves import Move
 from dicekit.core.ruleset import RuleSet
 from dicekit.core.state import State, StateT, require_state
+from dicekit.solver.distribution import Distribution
 from dicekit.support.caching import without_caches
 from dicekit.support.errors import InvalidInput
+from dicekit.support.players import ByPlayer, read_players
 
 __all__ = ["TIE", "Advice", "DuelSolution", "PerTurnSolution", "Solution", "ranked", "value_for"]
 
@@ -45,19 +48,50 @@ class Solution(abc.ABC, Generic[StateT]):
     @property
     @abc.abstractmethod
     def expected(self) -> float:
-        """The value of the start. From `solve` it is the mean final total.
+        """The value of the start: from `solve_target` a chance, from `solve` the mean final total.
 
-        In Farkle it is the points a turn in the long run, once broken in.
+        In Farkle that is the points a turn in the long run, once broken in.
         """
 
     def advise(self, state: StateT) -> list[Advice]:
         """Rank the legal moves, best first. Holds that come to the same appear once.
 
-        From `solve`, `expected` is the mover's mean final total. In Farkle it is the turn's mean
-        points, allowing for the run of farkles. A game that is over has no advice.
+        From `solve`, `expected` is the mover's mean final total; in Farkle, the turn's mean points,
+        allowing for the run of farkles. From the other solvers it is the mover's chance. A game
+        that is over has no advice.
         """
         self._require_position(state)
         return [] if state.over else self._advise(state)
+
+    def distribution(self, state: StateT | None = None) -> Distribution:
+        """Return the exact spread of the mover's final total, when all follow this solution.
+
+        It counts from a position, or from the start. In Farkle it is that of the turn's points.
+        """
+        state = self._start() if state is None else state
+        self._require_position(state)
+        return self._distribution(state)
+
+    def win_chances(self, state: StateT) -> dict[str, float]:
+        """Return each player's exact chance to win, when all follow this solution.
+
+        A shared win is split.
+        """
+        self._require_position(state)
+        seats = range(len(state.players))
+        shares = map(ending_of(state).share, seats) if state.over else self._win_chances(state)
+        return ByPlayer(
+            zip(state.players, (min(max(each, 0.0), 1.0) for each in shares), strict=True)
+        )
+
+    def _start(self) -> StateT:
+        return self._rules.start(read_players(self._rules.min_players))
+
+    @abc.abstractmethod
+    def _distribution(self, state: StateT) -> Distribution: ...
+
+    @abc.abstractmethod
+    def _win_chances(self, state: StateT) -> Sequence[float]: ...
 
     @abc.abstractmethod
     def _advise(self, state: StateT) -> list[Advice]: ...
@@ -122,6 +156,13 @@ class DuelSolution(Solution[StateT]):
     def first_player_wins(self) -> float:
         """The chance of the player who begins, when both play best."""
         return self.expected
+
+    def _start(self) -> StateT:
+        return self._rules.start(read_players(2))
+
+    def _win_chances(self, state: StateT) -> Sequence[float]:
+        first = self._value_for(state, 0)
+        return first, 1 - first
 
     def _require_position(self, state: State) -> None:
         super()._require_position(state)

@@ -3,13 +3,13 @@
 from dicekit.core.ruleset import RuleSet, require_seats
 from dicekit.core.state import StateT
 from dicekit.family import family_of
-from dicekit.solver.general import GeneralDuel, GeneralSolution
+from dicekit.solver.general import GeneralDuel, GeneralSolution, GeneralTarget
 from dicekit.solver.solution import DuelSolution, Solution
-from dicekit.support.inputs import read_count
+from dicekit.support.inputs import read_count, whole_number
 from dicekit.support.limits import MAX_POSITIONS
 from dicekit.support.players import read_players
 
-__all__ = ["solve", "solve_duel"]
+__all__ = ["solve", "solve_duel", "solve_target"]
 
 
 def solve(
@@ -48,6 +48,7 @@ def solve_duel(
 ) -> DuelSolution[StateT]:
     """Work out how two players best play to win, under any rules. A tie counts a half.
 
+    A scorecard game is solved from the position asked, which in a large one must be near the end.
     Farkle must have `triple_farkle=0`. The other arguments are as for `solve`.
 
     >>> from dicekit import Farkle
@@ -57,3 +58,27 @@ def solve_duel(
     family, limit = family_of(rules), read_count(max_positions, "max_positions")
     require_seats(rules, read_players(2))
     return family.solve_duel(cache, progress) or GeneralDuel(rules, limit, progress)
+
+
+def solve_target(
+    rules: RuleSet[StateT],
+    total: int,
+    cache: bool = True,
+    progress: bool | None = None,
+    *,
+    max_positions: int = MAX_POSITIONS,
+) -> Solution[StateT]:
+    """Work out the play with the best chance of ending on `total` or more, under any rules.
+
+    In Farkle it is the chance of banking so many in this turn. It works from the position asked,
+    when it is asked. The other arguments are as for `solve`.
+
+    >>> from dicekit import Farkle
+    >>> round(solve_target(Farkle(), 1000).expected, 2)
+    0.33
+    """
+    family, limit = family_of(rules), read_count(max_positions, "max_positions")
+    total = whole_number(total, "the total", -(10**15), 10**15, "bad_argument")
+    return family.solve_target(total, cache, progress) or GeneralTarget(
+        rules, total, limit, progress
+    )

@@ -18,9 +18,10 @@ from dicekit.solver.solution import TIE
 from dicekit.support.errors import InvalidInput
 from dicekit.support.progress import Advance
 
-__all__ = ["Edges", "endless_node", "solve_by_seat", "solve_opposed"]
+__all__ = ["Edges", "endless_node", "follow_best", "solve_by_seat", "solve_opposed"]
 
 _FEW_MOVES = 4
+_NEGLIGIBLE = 1e-14  # a chance of a game that is still going on
 _PRECISION = 1e-11  # of the spread of the payoffs. Errors add up, to less than a hundred times this
 _MAX_SWEEPS, _MAX_EDGE_VISITS = 1_000_000, 3 * 10**10
 
@@ -168,3 +169,18 @@ def solve_by_seat(edges: Edges, values: Floats, seats: Ints, advance: Advance) -
         own = means[ready.by_move(seats[ready.nodes]), np.arange(means.shape[1])]
         values[:, ready.nodes], unknown[ready.nodes] = means[:, ready.first_best(own)], 0
         advance(len(ready.nodes))
+
+
+def follow_best(edges: Edges, values: Floats, seats: Ints, mass: Floats) -> Floats:
+    """Move the chances of being at each node on by the best moves, until the games have ended."""
+    means = np.array([edges.means(row) for row in values])
+    own = means[edges.by_move(seats[edges.nodes]), np.arange(means.shape[1])]
+    items, starts = _rows(edges.edge_starts, edges.moves[edges.first_best(own)])
+    sources, targets = np.repeat(edges.nodes, np.diff(starts)), edges.targets[items]
+    chances = edges.chances[items]
+    while mass[edges.nodes].sum() > _NEGLIGIBLE:
+        moved = np.bincount(targets, mass[sources] * chances, len(mass))
+        mass[edges.nodes] = 0
+        mass += moved
+    mass[edges.nodes] = 0
+    return mass

@@ -13,15 +13,17 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dicekit.core.ending import ending_of
 from dicekit.farkle.choices import choices
 from dicekit.farkle.rules import Farkle
 from dicekit.farkle.solver.duel_side import ERROR, Side, result_of
+from dicekit.farkle.solver.spread import SweptTurn
 from dicekit.farkle.solver.turn import CUT_OFF_CHANCE, fingerprint, seat_hand
 from dicekit.farkle.state import FarkleState
-from dicekit.search.transitions import ending_of
 from dicekit.solver.arrays import Floats, Ints, require_within_limits
 from dicekit.solver.cache import cached_table
-from dicekit.solver.solution import Advice, DuelSolution, ranked
+from dicekit.solver.distribution import Distribution
+from dicekit.solver.solution import Advice, DuelSolution
 from dicekit.support.caching import cached_property
 from dicekit.support.errors import InvalidInput
 from dicekit.support.progress import progress_bar
@@ -161,8 +163,18 @@ class FarkleDuel(DuelSolution[FarkleState]):
     def advise_against(self, state: FarkleState, seat: int, rival: int) -> list[Advice]:
         """Advise a mover who has the dice of `seat`, against a rival's total.
 
-        The position may be from other rules. A total off the table counts as the nearest on it.
+        The position may be from other rules: a penalty at stake in this turn is weighed. A total
+        off the table counts as the nearest on it.
         """
+        return self._swept_turn(state, seat, rival).advice(state)
+
+    def _distribution(self, state: FarkleState) -> Distribution:
+        if state.over:
+            return Distribution({0: 1})
+        swept = self._swept_turn(state, state.seat, state.cards[1 - state.seat].total)
+        return swept.end(state).distribution(0)
+
+    def _swept_turn(self, state: FarkleState, seat: int, rival: int) -> SweptTurn:
         stakes, decided = self._stakes(state, seat, rival)
         turn, moves = self._sides[stakes.side].turn, choices(state)
         gained = np.array([points // turn.unit for _, points, _ in moves])
@@ -174,11 +186,7 @@ class FarkleDuel(DuelSolution[FarkleState]):
                 int(gained.min()),
                 int(max(gained.max() + 1, min(decided, gained.max() + far))),
             )
-        banks, rolls = self._swept(stakes, start, end)
-        return ranked(
-            (move, float(rolls[row, turn.index(hand)] if hand else banks[row]))
-            for (move, _, hand), row in zip(moves, gained - start, strict=True)
-        )
+        return SweptTurn(turn, start, *self._swept(stakes, start, end))
 
     def _stakes(self, state: FarkleState, seat: int, rival: int) -> tuple[_Stakes, int]:
         """Return what the turn is played for, and the gain from which a bank ends the game."""
@@ -191,7 +199,11 @@ class FarkleDuel(DuelSolution[FarkleState]):
                 behind // turn.unit + 1, least
             )
         mine, theirs = (min(max(each // turn.unit, 0), target - 1) for each in (total, rival))
-        lost = 1 - float(self._wins[-1 - side, theirs, mine])
+        # Below 0 the table ends, so what a penalty takes beyond that is given to the rival.
+        after = mine - round(state.rules.penalty(state) / turn.unit)
+        lost = 1 - float(
+            self._wins[-1 - side, min(theirs - min(after, 0), target - 1), max(after, 0)]
+        )
         return _Stakes(side, least, mine, theirs, lost), max(target - mine, least)
 
     @cached_property

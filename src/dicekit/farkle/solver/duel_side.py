@@ -91,7 +91,7 @@ class Side:
         banks = 1 - beat.take(np.arange(leads + turn.longest + 1), mode="clip")
         ahead = np.repeat(banks[:, None], len(turn.risk), axis=1)
         gaps = np.array([banks[n] - turn.one_throw(ahead[n:]) for n in range(leads)])
-        most = (gaps.reshape(leads, -1) / np.maximum(turn.risk, 1e-300)).min(axis=1)
+        most = (gaps.reshape(leads, len(turn.risk)) / np.maximum(turn.risk, 1e-300)).min(axis=1)
         return np.minimum.accumulate(most[::-1])[::-1]
 
     def sweep(self, banks: Floats, lost: Floats, first_total: int) -> Floats:

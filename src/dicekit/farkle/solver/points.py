@@ -14,25 +14,25 @@ import numpy as np
 from dicekit.farkle.choices import choices
 from dicekit.farkle.hands import Hand
 from dicekit.farkle.rules import PENALTY_RUN, Farkle, least_bank_for
+from dicekit.farkle.solver.per_turn import TurnSolution
+from dicekit.farkle.solver.spread import SweptTurn
 from dicekit.farkle.solver.turn import CUT_OFF_CHANCE, TurnModel, fingerprint, seat_hand
 from dicekit.farkle.state import FarkleState
 from dicekit.solver.arrays import Floats
 from dicekit.solver.cache import cached_table
-from dicekit.solver.solution import TIE, Advice, PerTurnSolution, ranked
+from dicekit.solver.solution import TIE, Advice, ranked
 from dicekit.support.caching import cached_property, without_caches
 from dicekit.support.progress import Advance, progress_bar
 
 __all__ = ["PointsSolution"]
 
 
-class PointsSolution(PerTurnSolution[FarkleState]):
+class PointsSolution(TurnSolution):
     """The values for each seat's dice, which are solved when that seat first asks."""
-
-    _rules: Farkle
 
     def __init__(self, rules: Farkle, cache: bool, progress: bool | None) -> None:
         super().__init__(rules)
-        self._fingerprint, self._cache, self._progress = fingerprint(rules, 0), cache, progress
+        self._cache, self._progress = cache, progress
         self._by_hand: dict[Hand, _SeatValues] = {}
         self._values(0)
 
@@ -45,18 +45,16 @@ class PointsSolution(PerTurnSolution[FarkleState]):
         """Return what a farkle is worth now, counting what it costs in later turns."""
         return float(self._values(state.seat).lost[_run(state)])
 
-    def is_endgame(self, before: FarkleState, after: FarkleState) -> bool:
-        """Say whether a move was in the final round, or reached the target."""
-        return after.final_round or after.over
-
-    def _plays_alike(self, rules: Farkle) -> bool:
-        return fingerprint(rules, 0) == fingerprint(self._rules, 0) == self._fingerprint
-
     def _values(self, seat: int) -> "_SeatValues":
         hand = seat_hand(self._rules, seat)
         if hand not in self._by_hand:
             self._by_hand[hand] = _SeatValues(self._rules, seat, self._cache, self._progress)
         return self._by_hand[hand]
+
+    def _swept(self, state: FarkleState) -> SweptTurn:
+        return self._values(state.seat).swept(
+            state.turn_points, _run(state), state.broken_in[state.seat]
+        )
 
     def _advise(self, state: FarkleState) -> list[Advice]:
         values, stakes = self._values(state.seat), (_run(state), state.broken_in[state.seat])
@@ -103,6 +101,14 @@ class _SeatValues:
         part, row = divmod(points // self.turn.unit, len(self._rolls))
         rolls = self._rolls_from(part * len(self._rolls)) if part else self._rolls
         return float(rolls[row, self.turn.index(hand), self._column(run, broken_in)])
+
+    def swept(self, points: int, run: int, broken_in: bool) -> SweptTurn:
+        """Return all the values from so many points in the turn on."""
+        start, least = points // self.turn.unit, least_bank_for(self._rules, broken_in)
+        rows = self._cut_off[0] + self.turn.longest
+        banks = self._banks(start, rows, least)
+        rolls = self.turn.sweep(banks, self.lost[[run]])
+        return SweptTurn(self.turn, start, banks[:, 0], rolls[:, :, 0], TIE)
 
     def _column(self, run: int, broken_in: bool) -> int:
         least = self._leasts.index(least_bank_for(self._rules, broken_in))
@@ -154,11 +160,14 @@ class _SeatValues:
                 break
         return lost
 
-    def _sweep(self, start: int, rows: int, lost: Floats, least: int | Floats) -> Floats:
+    def _banks(self, start: int, rows: int, least: int | Floats) -> Floats:
         points = (
             np.arange(rows + self.turn.longest, dtype=float)[:, None] + start
         ) * self.turn.unit
-        return self.turn.sweep(np.where(points >= least, points, -np.inf), lost)
+        return np.where(points >= least, points, -np.inf)
+
+    def _sweep(self, start: int, rows: int, lost: Floats, least: int | Floats) -> Floats:
+        return self.turn.sweep(self._banks(start, rows, least), lost)
 
     def _sweep_from(self, start: int) -> Floats:
         """Return the rows from `start` on. Each is exact, or has a whole span to the cut-off."""

@@ -34,7 +34,6 @@ class Turn(NamedTuple):
 
     faces: Ints
     outcome: Ints
-    extra: Ints
     bonus_state: Ints  # after the turn
 
 
@@ -75,7 +74,7 @@ class BatchPlayer:
         at_once = _BLOCKS_AT_ONCE * model.block_width
         for start in range(0, len(seats), at_once):
             turns = list(self.turns(seats[start : start + at_once]))
-            written = sum(model.outcome_points[turn.outcome] + turn.extra for turn in turns)
+            written = sum(model.outcome_gain[turn.outcome] for turn in turns)
             totals += (
                 written + model.bonus_states.bonuses()[turns[-1].bonus_state].astype(int)
             ).tolist()
@@ -100,14 +99,14 @@ class BatchPlayer:
         outcomes, *holds = self._values(*np.divmod(positions, model.bonus_states.count))
         card_bits = model.card_bits(filled, bonus_state)
         faces = np.zeros((len(seats), scoring.dice_count), np.intp)
-        outcome, extra = np.zeros((2, len(seats)), np.intp)
+        outcome = np.zeros(len(seats), np.intp)
         busy, held = np.arange(len(seats)), np.zeros(faces.shape, bool)
         for throw in range(scoring.rolls):
             thrown = self._throw([seats[seat] for seat in busy.tolist()], turn, throw)
             faces[busy] = np.where(held, faces[busy], thrown)
             rolls = model.holds.roll_numbers(faces[busy])
             chooser = model.usual if throw else model.first
-            stop, outcome[busy], extra[busy] = self._best_box(
+            stop, outcome[busy] = self._best_box(
                 chooser, rolls, card_bits[busy], outcomes, column[busy]
             )
             if not holds:
@@ -117,7 +116,7 @@ class BatchPlayer:
             rolling = values.max(axis=1) > stop
             busy = busy[rolling]
             held = self._places(faces[busy], _best(options, values)[rolling])
-        return Turn(faces, outcome, extra, model.bonus_state_after(bonus_state, outcome))
+        return Turn(faces, outcome, model.bonus_state_after(bonus_state, outcome))
 
     def _values(self, filled: Ints, bonus_state: Ints) -> list[Floats]:
         """Return, by position, the outcomes' values and then the holds' for each roll left."""
@@ -130,16 +129,11 @@ class BatchPlayer:
 
     def _best_box(
         self, chooser: BoxChooser, rolls: Ints, card_bits: Ints, outcomes: Floats, column: Ints
-    ) -> tuple[Floats, Ints, Ints]:
-        """Return the value, the outcome and the extra bonus of each card's best box."""
-        scores = chooser.scores
-        row = scores.row_indexes(rolls, card_bits)
-        scored = chooser.outcomes[row]
-        options = np.hstack([scored, np.broadcast_to(self._model.strikes, scored.shape)])
-        extras = np.hstack([scores.extra[row], np.zeros_like(scored)])
-        values = outcomes[options, column[:, None]] + extras
-        values[np.tile(scores.barred[row], 2)] = -np.inf
-        return values.max(axis=1), _best(options, values), _best(extras, values)
+    ) -> tuple[Floats, Ints]:
+        """Return the value and the outcome of each card's best box."""
+        options, barred = chooser.options(rolls, card_bits)
+        values = np.where(barred, -np.inf, outcomes[options, column[:, None]])
+        return values.max(axis=1), _best(options, values)
 
     def _places(self, faces: Ints, holds: Ints) -> NDArray[np.bool_]:
         """Return which places each hold takes: the leftmost that show its faces."""

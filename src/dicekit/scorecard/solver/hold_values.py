@@ -12,6 +12,7 @@ import numpy as np
 
 from dicekit.scorecard.holds import HoldGraph
 from dicekit.solver.arrays import Floats, Ints
+from dicekit.support.caching import cached_property
 
 __all__ = ["HoldValues", "as_layers", "best_of"]
 
@@ -77,6 +78,31 @@ class HoldValues:
                 weighed = map(operator.imul, terms, self.face_chances)
                 means.append(functools.reduce(operator.iadd, weighed))
         return means[:0:-1]
+
+    def spread(self, held: Floats) -> Floats:
+        """Given chances by (hold, position), in the order of `row`, return those of each roll."""
+        hands = held[:1]
+        for size, grown in enumerate(self._grown, 1):
+            larger = np.zeros((len(self.hands.by_size[size]), held.shape[1]))
+            for with_face, chance in zip(grown, self.face_chances, strict=True):
+                larger[with_face] += chance * hands
+            hands = larger
+            if size < len(self._grown):
+                hands += held[self._starts[size] : self._starts[size + 1]]
+        return hands
+
+    @cached_property
+    def choices(self) -> list[Ints]:
+        """The `row` of each roll's holds, the largest first, as layers (see `as_layers`)."""
+        return as_layers([list(map(self.row, self.hands.holds(roll))) for roll in self.hands.rolls])
+
+    def chosen(self, means: list[Floats], best: Floats) -> Ints:
+        """Return, by (roll, position), the row of the first of its holds that is worth `best`."""
+        values, chosen = np.concatenate(means), np.zeros(best.shape, np.intp)
+        for layer in reversed(self.choices):
+            is_best = values.take(layer, axis=0) == best[: len(layer)]
+            np.copyto(chosen[: len(layer)], layer[:, None], where=is_best)
+        return chosen
 
     def best(self, means: list[Floats]) -> Floats:
         """Given what `means` returns, return the best hold's value by (roll, position)."""

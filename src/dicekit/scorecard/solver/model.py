@@ -14,7 +14,9 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from dicekit.core.scorecard import Scorecard, summary_of
 from dicekit.scorecard.holds import hold_graph, most_saved_rolls, turn_work
+from dicekit.scorecard.parts import is_earned
 from dicekit.scorecard.scoring import ScoringTable
 from dicekit.scorecard.solver.bonus_states import BonusStates
 from dicekit.scorecard.solver.box_choice import BoxChooser
@@ -22,10 +24,10 @@ from dicekit.scorecard.solver.hold_values import HoldValues
 from dicekit.scorecard.solver.score_arrays import ScoreArrays
 from dicekit.solver.arrays import Floats, Ints, require_within_limits
 
-__all__ = ["ScorecardModel", "require_sample_small_enough"]
+__all__ = ["ScorecardModel", "require_sample_small_enough", "shared_model"]
 
 # For so many rolls left, the value of filling a box now, by (roll, position).
-_Stops: TypeAlias = Callable[[int], Floats]
+Stops: TypeAlias = Callable[[int], Floats]
 
 _SAMPLED_ROLLS = 1000
 _BLOCK_BYTES = 500_000  # of one array of rolls, so that the work stays in the processor's cache
@@ -71,7 +73,7 @@ def require_sample_small_enough(scoring: ScoringTable) -> None:
 
 
 class ScorecardModel:
-    """One game's arrays. An *outcome* is a box together with the points written in it.
+    """One game's arrays. An *outcome* is a box, the points written in it, and any extra bonus.
 
     The methods take many positions at once, as equally long arrays: `filled`, their bitmasks of
     filled boxes, and `bonus_state`. In an array of values, the last axis is the position.
@@ -92,16 +94,18 @@ class ScorecardModel:
         watched_for_points = 0
         for special in usual.specials:
             watched_for_points |= special.watched >> self.boxes
-        outcomes = [(box, each) for box, own in enumerate(points) for each in own]
+        scored = {each for arrays in (usual, first) for row in arrays.outcomes() for each in row}
+        outcomes = sorted(scored | {(box, 0, 0) for box in range(self.boxes)})
         check_size = functools.partial(_require_small_enough, scoring, outcomes=len(outcomes))
         self.bonus_states = BonusStates(scoring, points, watched_for_points, check_size)
         self._scored = self.bonus_states.scored()
 
-        self.outcome_box, self.outcome_points = np.array(outcomes).T
+        self.outcome_box, self.outcome_points, self.outcome_extra = np.array(outcomes).T
+        self.outcome_gain = self.outcome_points + self.outcome_extra
         # Most points leave the bonus state alike, so few different positions follow.
         changes: dict[tuple[int, bytes], int] = {}
-        keys = ((box, self.bonus_states.after(box, each).tobytes()) for box, each in outcomes)
-        self._change_of: Ints = np.array([changes.setdefault(key, len(changes)) for key in keys])
+        keys = ((box, self.bonus_states.after(box, each).tobytes()) for box, each, _ in outcomes)
+        self.change_of: Ints = np.array([changes.setdefault(key, len(changes)) for key in keys])
         self._change_needs = np.array([scoring.prerequisites.get(box, 0) for box, _ in changes])
         self._change_bit = np.array([1 << box for box, _ in changes])
         self._change_bonus_state: Ints = np.array(
@@ -109,7 +113,7 @@ class ScorecardModel:
         )
 
         self.outcome_index = numbers = {outcome: number for number, outcome in enumerate(outcomes)}
-        self.strikes = np.array([numbers[box, 0] for box in range(self.boxes)])
+        self.strikes = np.array([numbers[box, 0, 0] for box in range(self.boxes)])
         self.usual = BoxChooser(usual, numbers, self.strikes, len(hands.rolls))
         self.first = (
             BoxChooser(first, numbers, self.strikes, len(hands.rolls)) if doubles else self.usual
@@ -121,7 +125,7 @@ class ScorecardModel:
 
     def bonus_state_after(self, bonus_state: Ints, outcome: Ints) -> Ints:
         """Return each card's bonus state after its outcome."""
-        return self._change_bonus_state[self._change_of[outcome], bonus_state]
+        return self._change_bonus_state[self.change_of[outcome], bonus_state]
 
     def blocks(
         self, table: Floats, filled: Ints, bonus_state: Ints
@@ -133,37 +137,64 @@ class ScorecardModel:
 
     def _outcome_values(self, table: Floats, filled: Ints, bonus_state: Ints) -> Floats:
         """Return, by outcome and position, its points plus the value of the card that it leaves."""
-        bits = self._change_bit[:, None]
-        after = table.take(
-            (filled | bits) * self.bonus_states.count
-            + self._change_bonus_state.take(bonus_state, 1)
-        )
-        after[filled & bits != 0] = -np.inf
-        if self.scoring.prerequisites:
-            after[~filled & self._change_needs[:, None] != 0] = -np.inf
-        values: Floats = after.take(self._change_of, axis=0)
-        values += self.outcome_points[:, None].astype(float)
+        after, is_closed = self.successors(filled, bonus_state)
+        by_change = table.take(after)
+        by_change[is_closed] = -np.inf
+        values: Floats = by_change.take(self.change_of, axis=0)
+        values += self.outcome_gain[:, None].astype(float)
         return values
+
+    def successors(self, filled: Ints, bonus_state: Ints) -> tuple[Ints, NDArray[np.bool_]]:
+        """Return, by (change, position), the table's index of the card after, and if it is closed.
+
+        Outcomes that leave the same card have the same *change*, given by `change_of`.
+        """
+        bits = self._change_bit[:, None]
+        is_closed = filled & bits != 0
+        if self.scoring.prerequisites:
+            is_closed |= ~filled & self._change_needs[:, None] != 0
+        after = (filled | bits) * self.bonus_states.count
+        return after + self._change_bonus_state.take(bonus_state, 1), is_closed
+
+    def canonical(self, positions: Ints) -> Ints:
+        """Return the table's index of the position that stands for all that play as each does."""
+        filled, bonus_state = np.divmod(positions, self.bonus_states.count)
+        merged = self.bonus_states.canonical(filled, bonus_state)
+        return np.asarray(filled * self.bonus_states.count + merged)
+
+    def locate(self, card: Scorecard) -> tuple[int, int]:
+        """Return a card's index in the table, and its total less the `Bonus`es earned so far."""
+        summary, scoring = summary_of(card), self.scoring
+        bonuses = zip(scoring.bonuses, scoring.bonus_boxes, summary.progress, strict=True)
+        earned = sum(
+            bonus.points
+            for bonus, boxes, had in bonuses
+            if is_earned(bonus, had, all_filled=not boxes & ~summary.filled)
+        )
+        position = summary.filled * self.bonus_states.count + self.bonus_states.of(summary)
+        return position, card.total - earned
 
     def hold_values(self, outcomes: list[Floats], card_bits: Ints, left: int) -> list[list[Floats]]:
         """Return the holds' values with 1 to `left` rolls left, each by the holds' size."""
-        return self._hold_values(self._stops(self.usual, outcomes, card_bits), left)
+        return self.holds_after(self.stops(self.usual, outcomes, card_bits), left)
 
     def turn_values(self, outcomes: list[Floats], card_bits: Ints, layers: int = 1) -> Floats:
         """Return the values before the turn's first roll, by (layer, position)."""
-        first = usual = self._stops(self.first, outcomes, card_bits)
+        first = usual = self.stops(self.first, outcomes, card_bits)
         if self.first is not self.usual:
-            usual = self._stops(self.usual, outcomes, card_bits)
+            usual = self.stops(self.usual, outcomes, card_bits)
         lefts = range(self.scoring.rolls - 1, self.scoring.rolls - 1 + layers)
-        holds = self._hold_values(usual, lefts[-1])
+        holds = self.holds_after(usual, lefts[-1])
         rolls = (self._roll_values(holds[n - 1], first(n)) if n else first(0) for n in lefts)
         return np.array([np.einsum("r,rp->p", self.holds.chances, each) for each in rolls])
 
-    def _stops(self, chooser: BoxChooser, outcomes: list[Floats], card_bits: Ints) -> _Stops:
+    def stops(self, chooser: BoxChooser, outcomes: list[Floats], card_bits: Ints) -> Stops:
+        """Return the value of filling a box, by the rolls left."""
         in_layer = functools.cache(lambda layer: chooser.best(outcomes[layer], card_bits))
         return lambda left: in_layer(min(left, len(outcomes) - 1))
 
-    def _hold_values(self, stops: _Stops, most: int) -> list[list[Floats]]:
+    def holds_after(self, stops: Stops, most: int) -> list[list[Floats]]:
+        """Return `hold_values`, given those of filling a box."""
         holds: list[list[Floats]] = []
         for left in range(most):
             rolls = self._roll_values(holds[-1], stops(left)) if left else stops(0)
@@ -213,3 +244,7 @@ class ScorecardModel:
                 if bit:
                     reached[some[which[is_open]] | bit, after[bonus_state[is_open]]] = True
         return own_number, reached
+
+
+shared_model = functools.lru_cache(maxsize=8)(ScorecardModel)
+"""Return the model of a scoring table, which all its solvers share."""

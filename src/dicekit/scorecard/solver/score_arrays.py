@@ -1,5 +1,6 @@
 """Every `RollScores` of a scorecard game as arrays, asked of the very code that play uses."""
 
+import itertools
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -75,6 +76,11 @@ class ScoreArrays:
         for row, each in enumerate(scores):
             for box in range(boxes) if each.extras else ():
                 self.extra[row, box] = sum(bonus.points for bonus in scoring.extras_in(box, each))
+
+    def outcomes(self) -> list[list[tuple[int, int, int]]]:
+        """Return the box, its points and the extra bonuses, by row and box."""
+        rows = zip(self.points.tolist(), self.extra.tolist(), strict=True)
+        return [list(zip(itertools.count(), points, extra)) for points, extra in rows]
 
     def row_indexes(self, rolls: Ints, card_bits: Ints) -> Ints:
         """Return the row that each roll has on its card."""

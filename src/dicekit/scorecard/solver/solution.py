@@ -5,72 +5,101 @@ so the states are solved from the full card back to the empty one, all with the 
 filled boxes together. Within a turn, expectimax runs back from the last roll to the first.
 
 `model.py` solves a turn for a block of states, with `box_choice.py` and `hold_values.py`.
-`score_arrays.py` and `bonus_states.py` turn the rules into arrays for them.
+`score_arrays.py` and `bonus_states.py` turn the rules into arrays for them. `spread.py` follows
+the best play forward. `chances.py` plays for a target or a win instead.
 """
 
+import abc
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from dicekit.core.hold import leftmost
-from dicekit.core.moves import Move, Roll, Score, Strike
-from dicekit.core.scorecard import Scorecard, summary_of
+from dicekit.core.moves import Roll
 from dicekit.scorecard.holds import most_saved_rolls
-from dicekit.scorecard.parts import is_earned
-from dicekit.scorecard.rules import ScorecardRules, roll_scores, scoring_table
+from dicekit.scorecard.rules import ScorecardRules, scoring_table
 from dicekit.scorecard.scoring import ScoringTable
-from dicekit.scorecard.solver.model import ScorecardModel, require_sample_small_enough
+from dicekit.scorecard.solver.model import ScorecardModel, require_sample_small_enough, shared_model
+from dicekit.scorecard.solver.spread import spread_of_gains
+from dicekit.scorecard.solver.turn import Moment, TurnValues, moment_of
 from dicekit.scorecard.state import ScorecardState
 from dicekit.solver.arrays import Floats
 from dicekit.solver.cache import cached_table
+from dicekit.solver.distribution import Distribution, as_arrays, win_shares
 from dicekit.solver.solution import Advice, Solution, ranked
 from dicekit.support.caching import cached_property
 from dicekit.support.progress import progress_bar
 
-__all__ = ["ScorecardSolution"]
+__all__ = ["CardSolution", "ScorecardSolution"]
 
 _UNUSABLE = -1e12  # finite, so that means of it are still numbers
 
 
-class ScorecardSolution(Solution[ScorecardState]):
+class CardSolution(Solution[ScorecardState]):
+    """What the solutions of scorecard games share."""
+
+    _rules: ScorecardRules
+
+    def __init__(self, rules: ScorecardRules) -> None:
+        super().__init__(rules)
+        require_sample_small_enough(self._scoring)
+        self._fingerprint = self._scoring.names, self._scoring.fingerprint
+
+    @cached_property
+    def model(self) -> ScorecardModel:
+        """The game as arrays."""
+        return shared_model(self._scoring)
+
+    @cached_property
+    def _scoring(self) -> ScoringTable:
+        return scoring_table(self._rules)
+
+    def _plays_alike(self, rules: ScorecardRules) -> bool:
+        tables = scoring_table(rules), self._scoring  # ours is made anew after pickling
+        return all((each.names, each.fingerprint) == self._fingerprint for each in tables)
+
+    def spread_for(self, state: ScorecardState, seat: int) -> Distribution:
+        """Return the spread of any seat's final total."""
+        card = state.cards[seat]
+        return (
+            self._spread(state, seat)
+            if card.open and not state.over
+            else Distribution({card.total: 1})
+        )
+
+    @abc.abstractmethod
+    def _spread(self, state: ScorecardState, seat: int) -> Distribution: ...
+
+    def _distribution(self, state: ScorecardState) -> Distribution:
+        return self.spread_for(state, state.seat)
+
+    def _win_chances(self, state: ScorecardState) -> Sequence[float]:
+        seats = list(map(state.players.index, state.playing))
+        if len(seats) == 1:
+            return [float(seat in seats) for seat in range(len(state.players))]
+        shares = win_shares([as_arrays(self.spread_for(state, seat)) for seat in seats])
+        by_seat = dict(zip(seats, shares, strict=True))
+        return [by_seat.get(seat, 0.0) for seat in range(len(state.players))]
+
+
+class ScorecardSolution(CardSolution):
     """The value of every state between turns, from which a turn is worked out when asked.
 
     `table` is indexed by the rolls carried over, and by
     `filled * bonus_states.count + bonus_state`.
     """
 
-    _rules: ScorecardRules
-
     def __init__(self, rules: ScorecardRules, cache: bool, progress: bool | None) -> None:
         super().__init__(rules)
-        require_sample_small_enough(self._scoring)
-        self._fingerprint = self._scoring.names, self._scoring.fingerprint
+        self._cache, self._progress = cache, progress
         key = "scorecard", self._scoring.fingerprint
         table = cached_table(key, lambda: self._solve(progress), cache)
         self.table = table.reshape(1 + most_saved_rolls(self._scoring), -1)
-
-    def _plays_alike(self, rules: ScorecardRules) -> bool:
-        tables = scoring_table(rules), self._scoring  # ours is made anew after pickling
-        return all((each.names, each.fingerprint) == self._fingerprint for each in tables)
-
-    @cached_property
-    def _scoring(self) -> ScoringTable:
-        return scoring_table(self._rules)
-
-    @cached_property
-    def _turn(self) -> Callable[[int, int, int], tuple[Floats, list[Floats]]]:
-        return functools.lru_cache(maxsize=256)(self._work_out_turn)
 
     @property
     def expected(self) -> float:
         """The mean final total under best play."""
         return float(self.table[0, 0])
-
-    @cached_property
-    def model(self) -> ScorecardModel:
-        """The game as arrays."""
-        return ScorecardModel(self._scoring)
 
     def _solve(self, progress: bool | None) -> Floats:
         model, scoring = self.model, self._scoring
@@ -93,36 +122,27 @@ class ScorecardSolution(Solution[ScorecardState]):
                 table[:layers, filled * width + bonus_state] = np.hstack(values)[:, twin]
         return table
 
-    def _work_out_turn(
-        self, filled: int, bonus_state: int, usable: int
-    ) -> tuple[Floats, list[Floats]]:
-        """Return the values by (layer, outcome), and of each hold by the rolls left less one."""
-        model, scoring = self.model, self._scoring
-        table = self.table[: 1 + most_saved_rolls(scoring, filled.bit_count() + 1)]
-        outcomes, card_bits = next(model.blocks(table, *np.array([[filled], [bonus_state]])))
-        for layer in outcomes:
-            layer[usable >> model.outcome_box & 1 == 0] = _UNUSABLE
-        holds = model.hold_values(outcomes, card_bits, max(scoring.rolls, len(table)) - 1)
-        return np.array(outcomes)[:, :, 0], [np.concatenate(means)[:, 0] for means in holds]
+    @cached_property
+    def _turn(self) -> Callable[[int, int], TurnValues]:
+        return functools.lru_cache(maxsize=256)(self._work_out_turn)
 
-    def _locate(self, card: Scorecard) -> tuple[int, int, int]:
-        """Return a card's filled boxes, its bonus state, and the points that `table` leaves out."""
-        summary, scoring = summary_of(card), self._scoring
-        bonuses = zip(scoring.bonuses, scoring.bonus_boxes, summary.progress, strict=True)
-        # The values count the bonuses of the finished card, so those earned so far come off.
-        earned = sum(
-            bonus.points
-            for bonus, boxes, had in bonuses
-            if is_earned(bonus, had, all_filled=not boxes & ~summary.filled)
-        )
-        return summary.filled, self.model.bonus_states.of(summary), card.total - earned
+    def _work_out_turn(self, position: int, usable: int) -> TurnValues:
+        model = self.model
+        filled, bonus_state = divmod(position, model.bonus_states.count)
+        table = self.table[: 1 + most_saved_rolls(self._scoring, filled.bit_count() + 1)]
+        outcomes, card_bits = next(model.blocks(table, *np.array([[filled], [bonus_state]])))
+        if usable != self._scoring.every_box:
+            for layer in outcomes:
+                layer[usable >> model.outcome_box & 1 == 0] = _UNUSABLE
+        return TurnValues(model, outcomes, card_bits)
 
     def _value_for(self, state: ScorecardState, seat: int) -> float:
         if seat == state.seat and state.dice is not None:
             return self._advise(state)[0].expected
-        filled, bonus_state, base = self._locate(state.cards[seat])
-        saved = state.saved_rolls[seat] if state.saved_rolls else 0
-        return float(base + self.table[saved, filled * self.model.bonus_states.count + bonus_state])
+        position, base = self.model.locate(state.cards[seat])
+        return float(
+            base + self.table[state.saved_rolls[seat] if state.saved_rolls else 0, position]
+        )
 
     def _advise(self, state: ScorecardState) -> list[Advice]:
         return self.advise_within(state, self._scoring.every_box)
@@ -131,25 +151,23 @@ class ScorecardSolution(Solution[ScorecardState]):
         """Advise a player who can fill only the boxes of a bitmask in this turn."""
         if state.dice is None:
             return [Advice(Roll(), self._value_for(state, state.seat))]
-        model, scoring, summary = self.model, self._scoring, summary_of(state.card)
-        filled, bonus_state, base = self._locate(state.card)
-        layers, holds = self._turn(filled, bonus_state, usable)
-        outcomes = layers[state.rolls_left if scoring.carry_rolls else 0]
-        scores = roll_scores(state)
-        boxes = scoring.allowed(summary, scores)
-        values: list[tuple[Move, float]] = [
-            (
-                Score(scoring.names[b]),
-                outcomes[model.outcome_index[b, scores.points[b]]]
-                + sum(e.points for e in scoring.extras_in(b, scores)),
-            )
-            for b in boxes
-        ]
-        values += [(Strike(scoring.names[b]), outcomes[model.strikes[b]]) for b in boxes]
-        if state.rolls_left:
-            means = holds[state.rolls_left - 1]
-            for hand in model.holds.hands.holds(tuple(sorted(state.dice))):
-                values.append(
-                    (Roll(leftmost(state.dice.faces, hand)), means[model.holds.row(hand)])
-                )
-        return ranked(values, base)
+        position, base = self.model.locate(state.card)
+        return ranked(self._turn(position, usable).by_move(state).items(), base)
+
+    def _spread(self, state: ScorecardState, seat: int) -> Distribution:
+        position, base = self.model.locate(state.cards[seat])
+        gains, chances = self._gains(position, moment_of(self.model, state, seat))
+        return Distribution(zip((base + gains).tolist(), chances.tolist(), strict=True))
+
+    @cached_property
+    def _gains(self) -> Callable[[int, Moment], Floats]:
+        return functools.lru_cache(maxsize=256)(self._work_out_gains)
+
+    def _work_out_gains(self, position: int, moment: Moment) -> Floats:
+        def follow() -> Floats:
+            with progress_bar(self._progress, f"Following {self._scoring.title}") as advance:
+                return spread_of_gains(self.model, self.table, position, moment, advance)
+
+        is_start = position == 0 and moment.roll is None
+        key = "scorecard spread", self._scoring.fingerprint
+        return cached_table(key, follow, self._cache and is_start).reshape(2, -1)

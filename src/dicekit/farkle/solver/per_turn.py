@@ -1,0 +1,102 @@
+"""What Farkle's solutions for a single turn share, and the one that plays for a target."""
+
+import abc
+import functools
+from collections.abc import Callable, Sequence
+from typing import Literal
+
+import numpy as np
+
+from dicekit.farkle.choices import choices
+from dicekit.farkle.rules import Farkle
+from dicekit.farkle.solver.race import race_chances
+from dicekit.farkle.solver.spread import SweptTurn
+from dicekit.farkle.solver.turn import CUT_OFF_CHANCE, TurnModel, fingerprint
+from dicekit.farkle.state import FarkleState
+from dicekit.solver.distribution import Distribution
+from dicekit.solver.solution import Advice, PerTurnSolution
+from dicekit.support.caching import cached_property
+
+__all__ = ["FarkleTarget", "TurnSolution"]
+
+
+class TurnSolution(PerTurnSolution[FarkleState]):
+    """Play that looks at the turn alone, and never at the totals."""
+
+    _rules: Farkle
+
+    def __init__(self, rules: Farkle) -> None:
+        super().__init__(rules)
+        self._fingerprint = fingerprint(rules, 0)
+
+    def is_endgame(self, before: FarkleState, after: FarkleState) -> bool:
+        """Say whether a move was in the final round, or reached the target."""
+        return after.final_round or after.over
+
+    @abc.abstractmethod
+    def _swept(self, state: FarkleState) -> SweptTurn:
+        """Return the values of the turn that a position is in, from there to the cut-off."""
+
+    def _plays_alike(self, rules: Farkle) -> bool:
+        return fingerprint(rules, 0) == fingerprint(self._rules, 0) == self._fingerprint
+
+    def _start(self) -> FarkleState:
+        start = super()._start()
+        return start.replace(broken_in=(True,) * len(start.players))
+
+    def _advise(self, state: FarkleState) -> list[Advice]:
+        return self._swept(state).advice(state)
+
+    def _distribution(self, state: FarkleState) -> Distribution:
+        if state.over:
+            return Distribution({0: 1})
+        return self._swept(state).end(state).distribution(self._rules.penalty(state))
+
+    def _win_chances(self, state: FarkleState) -> Sequence[float]:
+        return race_chances(state, lambda each: self._swept(each).end(each))
+
+
+class FarkleTarget(TurnSolution):
+    """The best chance of banking so many points in this turn."""
+
+    def __init__(self, rules: Farkle, total: int) -> None:
+        super().__init__(rules)
+        self._total = total
+
+    @property
+    def expected(self) -> float:
+        """The first seat's chance in a turn, once broken in."""
+        return self._value_for(self._start(), 0)
+
+    @property
+    def units(self) -> Literal["chance"]:
+        """What `expected` counts."""
+        return "chance"
+
+    def value_of_lost_turn(self, state: FarkleState) -> float:
+        """Return 0, unless even a farkle is enough."""
+        return float(-self._rules.penalty(state) >= self._total)
+
+    @cached_property
+    def _turn(self) -> Callable[[int], TurnModel]:
+        return functools.cache(functools.partial(TurnModel, self._rules))
+
+    @cached_property
+    def _sweep(self) -> Callable[[int, int, float, int], SweptTurn]:
+        return functools.lru_cache(maxsize=16)(self._sweep_turn)
+
+    def _swept(self, state: FarkleState) -> SweptTurn:
+        turn, least = self._turn(state.seat), self._rules.least_bank(state)
+        furthest = max(each.points for each in choices(state)) + 1
+        rows = turn.units(max(self._total, least, furthest))
+        return self._sweep(state.seat, least, self.value_of_lost_turn(state), rows)
+
+    def _sweep_turn(self, seat: int, least: int, lost: float, rows: int) -> SweptTurn:
+        turn = self._turn(seat)
+        rows += turn.span(CUT_OFF_CHANCE) if turn.must_roll_again else 0
+        turn.require_rows(rows + turn.longest)
+        points = np.arange(rows + turn.longest) * turn.unit
+        banks = np.where(points >= least, points >= self._total, -np.inf)
+        return SweptTurn(
+            turn, 0, banks, turn.sweep(banks[:, None], np.array([lost]))[:, :, 0], 1e-15
+        )

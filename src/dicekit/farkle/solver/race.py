@@ -1,0 +1,117 @@
+"""Each player's chance in a whole game of Farkle, when nobody's play hangs on the totals.
+
+Each player's total then goes its own way, as a Markov chain over (the run of farkles, whether
+broken in, the total). The chains are advanced a turn at a time, in the order of play, and at each
+turn the chance that it is the first to reach the target is settled.
+"""
+
+import functools
+import itertools
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from dicekit.farkle.rules import PENALTY_RUN
+from dicekit.farkle.solver.spread import TurnEnd
+from dicekit.farkle.state import FarkleState
+from dicekit.solver.arrays import Floats, Ints
+from dicekit.solver.distribution import win_shares
+from dicekit.support.errors import InvalidInput
+
+__all__ = ["race_chances"]
+
+_NEGLIGIBLE = 1e-13  # a chance that the game is still going on
+_MAX_TURNS, _MAX_TOTALS = 20_000, 50_000
+
+
+class _Chain(NamedTuple):
+    """Where a player may be: by (run, broken in), the chances of the totals from `lowest` on."""
+
+    lowest: int  # in units
+    chances: dict[tuple[int, bool], Floats]
+
+    def totals(self, start: float = -math.inf) -> tuple[Ints, Floats]:
+        chances = functools.reduce(np.add, self.chances.values())
+        totals = self.lowest + np.arange(len(chances))
+        return totals[totals >= start], chances[totals >= start]
+
+    def below(self, target: int) -> "_Chain":
+        totals, chances = self.totals()
+        kept = np.flatnonzero((totals < target) & (np.cumsum(chances) > _NEGLIGIBLE**1.5))
+        own = slice(kept[0], kept[-1] + 1) if len(kept) else slice(0, 0)
+        parts = {key: each[own] if len(kept) else np.zeros(1) for key, each in self.chances.items()}
+        return _Chain(self.lowest + own.start, parts)
+
+
+def race_chances(state: FarkleState, turn_end: Callable[[FarkleState], TurnEnd]) -> list[float]:
+    """Return each seat's share of the win, given how a turn ends from any position."""
+    rules, seats = state.rules, len(state.players)
+    order = [s % seats for s in range(state.seat, state.seat + seats)]
+    order = [seat for seat in order if state.players[seat] not in state.left]
+    shares = [float(order == [seat]) for seat in range(seats)]
+    if len(order) == 1:
+        return shares
+    race = _Race(state, turn_end)
+    now = {seat: race.start(seat) for seat in order}
+    ahead = {seat: race.after_turn(seat, now[seat], seat == state.seat) for seat in order}
+
+    def settle(finals: dict[int, tuple[Ints, Floats]]) -> None:
+        for seat, share in zip(finals, win_shares(list(finals.values())), strict=True):
+            shares[seat] += share
+
+    if (first := state.final_seat) is not None:
+        has_turn = {seat: (seat - first) % seats >= (state.seat - first) % seats for seat in order}
+        settle({seat: (ahead if has_turn[seat] else now)[seat].totals() for seat in order})
+        return shares
+    target = -(-rules.target // race.unit)
+    for seat in itertools.islice(itertools.cycle(order), _MAX_TURNS):
+        finals = {each: (ahead if rules.final_round else now)[each].totals() for each in order}
+        settle({**finals, seat: ahead[seat].totals(target)})
+        now[seat] = ahead[seat].below(target)
+        if math.prod(each.totals()[1].sum() for each in now.values()) < _NEGLIGIBLE:
+            return shares
+        if len(now[seat].totals()[0]) > _MAX_TOTALS:
+            break
+        ahead[seat] = race.after_turn(seat, now[seat])
+    raise InvalidInput(
+        f"{rules!r} goes on too long to be followed to its end. dicekit.simulation.simulate can "
+        "estimate the chances.",
+        "too_large",
+    )
+
+
+class _Race:
+    def __init__(self, state: FarkleState, turn_end: Callable[[FarkleState], TurnEnd]) -> None:
+        self._state, self._turn_end = state, functools.cache(turn_end)
+        scores = [each.points for each in state.rules.combinations]
+        totals = (card.total for card in state.cards)
+        extras = state.rules.no_score, state.rules.triple_farkle, state.turn_points
+        self.unit = math.gcd(*scores, *totals, *extras) or 1
+
+    def start(self, seat: int) -> _Chain:
+        state = self._state
+        key = min(state.farkles[seat], PENALTY_RUN - 1), state.broken_in[seat]
+        return _Chain(state.cards[seat].total // self.unit, {key: np.ones(1)})
+
+    def after_turn(self, seat: int, chain: _Chain, is_under_way: bool = False) -> _Chain:
+        parts = []
+        for (run, broken_in), chances in chain.chances.items():
+            state = self._state if is_under_way else self._opening(seat, run, broken_in)
+            end, penalty = self._turn_end(state), state.rules.penalty(state)
+            banks = np.bincount(end.points // self.unit, end.chances, minlength=1)
+            run_after = 0 if penalty else min(run + 1, PENALTY_RUN - 1)
+            parts.append(((0, True), 0, np.convolve(chances, banks)))
+            parts.append(((run_after, broken_in), -penalty // self.unit, chances * end.farkle))
+        lowest = min(shift for _, shift, _ in parts)
+        width = max(shift + len(each) for _, shift, each in parts) - lowest
+        after = {key: np.zeros(width) for key, _, _ in parts}
+        for key, shift, each in parts:
+            after[key][shift - lowest :][: len(each)] += each
+        return _Chain(chain.lowest + lowest, after)
+
+    def _opening(self, seat: int, run: int, broken_in: bool) -> FarkleState:
+        seats = len(self._state.players)
+        fresh = self._state.pass_turn()
+        return fresh.replace(seat=seat, farkles=(run,) * seats, broken_in=(broken_in,) * seats)

@@ -1,0 +1,229 @@
+"""The best chance of a payoff that hangs on the final lead, by backward induction.
+
+The lead is one more axis beside the positions of `card_tree.py`. Alone, it is the player's total,
+and the payoff a target or the spread of others' totals. In a duel it is the difference between the
+totals, and both cards' positions are axes. Only *cells* that can be reached, and are neither
+certain nor hopeless, are worked out.
+"""
+
+import itertools
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dicekit.scorecard.solver.card_tree import CardTree
+from dicekit.scorecard.solver.spread import add_rows, gain_steps
+from dicekit.solver.arrays import Floats, Ints, require_within_limits
+from dicekit.support.errors import InvalidInput
+from dicekit.support.progress import progress_bar
+
+__all__ = ["DUEL", "Cells", "ChanceTable", "Payoff"]
+
+_MANY_CELLS = 20_000_000  # from here values have single precision, in half the time and memory
+_POINTS_WEIGHT = 1e-11  # of all the points there can be: enough only to rank equal chances
+_WAY_OUT = "Ask about a later position. bots.to_win plays any."
+
+
+class Payoff(NamedTuple):
+    """What each final lead is worth: 0 below `low`, and 1 from `high` on."""
+
+    of: Callable[[NDArray[Any]], Floats]
+    low: int
+    high: int
+
+
+DUEL = Payoff(lambda lead: (np.sign(lead) + 1) / 2, 0, 1)
+
+
+class Cells(NamedTuple):
+    """Some cells at the start of one turn, as the mover sees them."""
+
+    rows: Ints
+    other_layers: Ints
+    other_rows: Ints
+    leads: Ints  # in points, `Bonus`es aside
+
+
+class _Turn(NamedTuple):
+    """One turn of those to come. Its arrays are by (row, the other's row, lead)."""
+
+    mover: int
+    level: int
+    other_level: int
+    leads: Ints
+
+
+class ChanceTable:
+    """The chances from one position on.
+
+    Args:
+        trees: The mover's card and the other's, which is a full one for a player alone.
+        lead: The mover's lead now, `Bonus`es aside.
+        payoff: For the mover. In a duel the other gets the rest.
+        max_cells: Refuse to work out more.
+    """
+
+    def __init__(
+        self,
+        trees: Sequence[CardTree],
+        lead: int,
+        payoff: Payoff,
+        progress: bool | None = False,
+        max_cells: float = np.inf,
+    ) -> None:
+        self.trees, self._payoff, self._model = trees, payoff, trees[0].model
+        self._unit, self._least_step, self._steps = gain_steps(self._model)
+        self.turns = list(self._plan(lead))
+        sizes = [np.prod(self._shape(turn), dtype=float) for turn in self.turns]
+        layers = trees[0].layers[-1] * trees[1].layers[-1]
+        self._dtype = np.float32 if sum(sizes) > _MANY_CELLS else np.float64
+        memory = sum(sizes) * (1 + layers * self._dtype().itemsize) + 14 * max(sizes)
+        title, cost = self._model.scoring.title, self._model.holds.chances.size * 30 * layers
+        require_within_limits(title, int(memory), 0, _WAY_OUT)
+        if sum(sizes) > 50 * max_cells:
+            raise InvalidInput(f"{title} has too many cells from here. {_WAY_OUT}", "too_large")
+        self._is_open = self._open_cells()
+        cells = sum(int(each.sum()) for each in self._is_open)
+        require_within_limits(title, 0, cells * cost, _WAY_OUT)
+        if cells * layers > max_cells:
+            raise InvalidInput(f"{title} has too many cells from here. {_WAY_OUT}", "too_large")
+        # By turn, the chances after it, by (layer, row, other's layer, other's row, lead).
+        self._after: list[Floats] = [np.empty(0)] * (len(self.turns) - 1)
+        with progress_bar(progress, f"Solving {title}") as advance:
+            values = self._final_values()
+            for number in reversed(range(len(self._after))):
+                self._after[number] = values if self._same_mover(number) else _for_the_other(values)
+                values = self._solve_turn(number, lambda done: advance(done / max(cells, 1)))
+
+    def _plan(self, lead: int) -> Iterator[_Turn]:
+        """Go through the turns to come, and then the end, as if the last mover moved again."""
+        levels, mover, leads = [0, 0], 0, np.array([lead])
+        while True:
+            yield _Turn(mover, levels[mover], levels[1 - mover], leads)
+            if levels[mover] == self.trees[mover].turns:
+                return
+            levels[mover] += 1
+            first, count = leads[0] + self._least_step * self._unit, len(leads) + self._steps.max()
+            if not self.trees[1].turns:  # the last column stands for all that are certain
+                needed = (
+                    self._payoff.high
+                    - self.trees[0].least[levels[0]].min()
+                    + self.trees[1].most[0][0]
+                )
+                count = min(count, max(int(needed - first) // self._unit + 2, 1))
+            require_within_limits(self._model.scoring.title, 8 * int(count), 0, _WAY_OUT)
+            leads = first + self._unit * np.arange(count)
+            if levels[1 - mover] < self.trees[1 - mover].turns:
+                mover, leads = 1 - mover, -leads[::-1]
+
+    def _same_mover(self, number: int) -> bool:
+        return self.turns[number].mover == self.turns[number + 1].mover
+
+    def _shape(self, turn: _Turn) -> tuple[int, int, int]:
+        own, other = self.trees[turn.mover], self.trees[1 - turn.mover]
+        return (
+            len(own.positions[turn.level]),
+            len(other.positions[turn.other_level]),
+            len(turn.leads),
+        )
+
+    def _decided(self, turn: _Turn) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+        """Return which cells are certain however they are played, and which are hopeless."""
+        own, other = self.trees[turn.mover], self.trees[1 - turn.mover]
+        worst = own.least[turn.level][:, None] - other.most[turn.other_level]
+        best = own.most[turn.level][:, None] - other.least[turn.other_level]
+        low, high = self._payoff.low, self._payoff.high
+        return turn.leads >= high - worst[..., None], turn.leads < low - best[..., None]
+
+    def _open_cells(self) -> list[NDArray[np.bool_]]:
+        """Return, for each turn, the cells that can be reached and are not decided."""
+        reached, found = np.ones((1, 1, 1), bool), []
+        for number, (turn, following) in enumerate(itertools.pairwise(self.turns)):
+            certain, hopeless = self._decided(turn)
+            found.append(reached & ~certain & ~hopeless)
+            tree, width = self.trees[turn.mover], len(following.leads)
+            reached = np.zeros(
+                (len(tree.positions[turn.level + 1]), found[-1].shape[1], width), bool
+            )
+            for outcome, rows, to in tree.moves(turn.level):
+                window = reached[:, :, self._steps[outcome] :][:, :, : len(turn.leads)]
+                add_rows(window, to, found[-1][rows, :, : window.shape[2]])
+            if not self._same_mover(number):
+                reached = reached.transpose(1, 0, 2)[:, :, ::-1]
+        return found
+
+    def _blank(self, turn: _Turn, values: NDArray[Any]) -> Floats:
+        """Return values by (row, the other's row, lead), repeated for all layers."""
+        rows, other_rows, leads = values.shape
+        layers = self.trees[turn.mover].layers[turn.level]
+        other_layers = self.trees[1 - turn.mover].layers[turn.other_level]
+        blank: Floats = np.empty((layers, rows, other_layers, other_rows, leads), self._dtype)
+        blank[:] = values[:, None]
+        return blank
+
+    def _final_values(self) -> Floats:
+        end = self.turns[-1]
+        bonuses = self.trees[end.mover].least[-1][:, None] - self.trees[1 - end.mover].least[-1]
+        return self._blank(end, self._payoff.of(end.leads + bonuses[..., None]))
+
+    def _solve_turn(self, number: int, advance: Callable[[int], object]) -> Floats:
+        turn = self.turns[number]
+        tree, values = self.trees[turn.mover], self._blank(turn, self._decided(turn)[0])
+        width = self._model.block_width * 8 // values.itemsize
+        every = np.flatnonzero(self._is_open[number])
+        for other_layer, start in itertools.product(
+            range(values.shape[2]), range(0, len(every), width)
+        ):
+            rows, others, columns = np.unravel_index(
+                every[start : start + width], self._shape(turn)
+            )
+            cells = Cells(rows, np.full(len(rows), other_layer), others, turn.leads[columns])
+            outcomes, card_bits = self.outcomes(number, cells), tree.card_bits(turn.level, rows)
+            solved = self._model.turn_values(outcomes, card_bits, len(values))
+            values[:, rows, other_layer, others, columns] = solved
+            advance(len(rows) // values.shape[2])
+        return values
+
+    def covers(self, number: int, cells: Cells) -> bool:
+        """Say whether the table has all that can follow one cell."""
+        turn = self.turns[number]
+        own, other = self.trees[turn.mover], self.trees[1 - turn.mover]
+        column, rest = divmod(int(cells.leads[0] - turn.leads[0]), self._unit)
+        if rest or not 0 <= column < len(turn.leads):
+            return False
+        row, other_row, lead = cells.rows[0], cells.other_rows[0], cells.leads[0]
+        worst = lead + own.least[turn.level][row] - other.most[turn.other_level][other_row]
+        best = lead + own.most[turn.level][row] - other.least[turn.other_level][other_row]
+        is_decided = worst >= self._payoff.high or best < self._payoff.low
+        return bool(is_decided or self._is_open[number][row, other_row, column])
+
+    def outcomes(self, number: int, cells: Cells) -> list[Floats]:
+        """Return the mover's chance after each outcome, by layer and (outcome, cell)."""
+        turn, after = self.turns[number], self._after[number]
+        _, _, other_layers, other_rows, width = after.shape
+        columns = (cells.leads - turn.leads[0]) // self._unit
+        offsets = (cells.other_layers * other_rows + cells.other_rows) * width
+
+        def lookup(layer: int, outcomes: Ints, to: Ints) -> Floats:
+            indexes = np.minimum(columns + self._steps[outcomes, None], width - 1)
+            indexes += offsets
+            indexes += to * (other_layers * other_rows * width)
+            return np.asarray(after[layer].take(indexes))
+
+        return self.trees[turn.mover].outcomes(turn.level, cells.rows, lookup)
+
+    def ranking(self, number: int, cells: Cells) -> list[Floats]:
+        """Return `outcomes` plus a trace of their points, which decide among equal chances."""
+        turn = self.turns[number]
+        tree = self.trees[turn.mover]
+        span = tree.most[turn.level][cells.rows] - tree.least[turn.level][cells.rows] + 1
+        both = zip(
+            self.outcomes(number, cells), tree.points_outcomes(turn.level, cells.rows), strict=True
+        )
+        return [chances + points * (_POINTS_WEIGHT / span) for chances, points in both]
+
+
+def _for_the_other(values: Floats) -> Floats:
+    return np.ascontiguousarray(1 - values.transpose(2, 3, 0, 1, 4)[..., ::-1])

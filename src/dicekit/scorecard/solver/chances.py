@@ -1,0 +1,231 @@
+"""Playing a scorecard game for a target, or to win a duel, from the position asked."""
+
+import collections
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from dicekit.core.ending import ending_of
+from dicekit.scorecard.rules import ScorecardRules
+from dicekit.scorecard.solver.card_tree import CardTree
+from dicekit.scorecard.solver.chance_table import DUEL, Cells, ChanceTable, Payoff
+from dicekit.scorecard.solver.model import ScorecardModel
+from dicekit.scorecard.solver.solution import CardSolution
+from dicekit.scorecard.solver.turn import Moment, TurnValues, moment_of, outcome_chances
+from dicekit.scorecard.state import ScorecardState
+from dicekit.solver.arrays import Floats, Ints, require_within_limits
+from dicekit.solver.distribution import Distribution
+from dicekit.solver.solution import Advice, DuelSolution
+from dicekit.support.caching import cached_property
+
+__all__ = ["Place", "ScorecardDuel", "ScorecardTarget", "advice_at", "new_place"]
+
+
+class Place(NamedTuple):
+    """Where a position is in a table."""
+
+    table: ChanceTable
+    turn: int
+    cells: Cells
+
+
+def new_place(
+    model: ScorecardModel,
+    state: ScorecardState,
+    seats: Sequence[int],
+    payoff: Payoff,
+    progress: bool | None = False,
+    max_cells: float = np.inf,
+) -> Place:
+    """Solve the game from the start of the first of one or two seats' next turn."""
+    positions, lead, other_layer = _locate(model, state, seats)
+    open_boxes = sum(len(state.cards[seat].open) for seat in seats)
+    way_out = "Ask about a later position. bots.to_win plays any."
+    require_within_limits(model.scoring.title, 100 * 2**open_boxes, 0, way_out)
+    table = ChanceTable(
+        [CardTree(model, each) for each in positions], lead, payoff, progress, max_cells
+    )
+    return Place(table, 0, Cells(*np.array([[0], [other_layer], [0], [lead]])))
+
+
+def _locate(
+    model: ScorecardModel, state: ScorecardState, seats: Sequence[int]
+) -> tuple[tuple[int, int], int, int]:
+    """Return the positions of the mover and the other, the mover's lead, and the other's layer."""
+    own, total = model.locate(state.cards[seats[0]])
+    if len(seats) == 1:  # against a full card, whose bonuses are made up for
+        full = model.scoring.every_box * model.bonus_states.count
+        return (own, full), total + int(model.bonus_states.bonuses()[0]), 0
+    other, their_total = model.locate(state.cards[seats[1]])
+    return (
+        (own, other),
+        total - their_total,
+        state.saved_rolls[seats[1]] if state.saved_rolls else 0,
+    )
+
+
+def _turn_values(place: Place, ranking: bool) -> TurnValues:
+    table, turn = place.table, place.table.turns[place.turn]
+    tree = table.trees[turn.mover]
+    outcomes = (table.ranking if ranking else table.outcomes)(place.turn, place.cells)
+    outcomes = [each.astype(float) for each in outcomes]
+    return TurnValues(tree.model, outcomes, tree.card_bits(turn.level, place.cells.rows))
+
+
+def advice_at(place: Place, state: ScorecardState) -> list[Advice]:
+    """Rank the moves by their chance, and equal ones by their points."""
+    chances = _turn_values(place, ranking=False).by_move(state)
+    ranks = _turn_values(place, ranking=True).by_move(state) if len(chances) > 1 else chances
+    order = sorted(ranks, key=lambda move: -ranks[move])
+    return [Advice(move, min(max(float(chances[move]), 0.0), 1.0)) for move in order]
+
+
+class _OnDemand(CardSolution):
+    """A solution that keeps the last few tables that it has made."""
+
+    def __init__(self, rules: ScorecardRules, progress: bool | None) -> None:
+        super().__init__(rules)
+        self._progress = progress
+
+    @property
+    def expected(self) -> float:
+        """The first player's chance at the start."""
+        return self._value_for(self._start(), 0)
+
+    @property
+    def units(self) -> Literal["chance"]:
+        """What `expected` counts."""
+        return "chance"
+
+    @cached_property
+    def _tables(self) -> collections.deque[ChanceTable]:
+        return collections.deque(maxlen=4)
+
+    def _place(self, state: ScorecardState, seats: Sequence[int], payoff: Payoff) -> Place:
+        (own, other), lead, other_layer = _locate(self.model, state, seats)
+        for table in tuple(self._tables):
+            for number, turn in enumerate(table.turns[:-1]):
+                mine = table.trees[turn.mover].find(own)
+                theirs = mine and mine[0] == turn.level and table.trees[1 - turn.mover].find(other)
+                if mine and theirs and theirs[0] == turn.other_level:
+                    cells = Cells(*np.array([[mine[1]], [other_layer], [theirs[1]], [lead]]))
+                    if table.covers(number, cells):
+                        return Place(table, number, cells)
+        place = new_place(self.model, state, seats, payoff, self._progress)
+        self._tables.appendleft(place.table)
+        return place
+
+    def _chance(self, place: Place, state: ScorecardState, seat: int) -> float:
+        if seat != state.seat:
+            state = state.replace(seat=seat, dice=None, throw=0)
+        return min(float(max(_turn_values(place, ranking=False).by_move(state).values())), 1.0)
+
+    def _follow(self, place: Place, state: ScorecardState, seat: int) -> Distribution:
+        """Return the spread of the final total of the seat that moves at a place."""
+        table, model, mover = place.table, self.model, place.table.turns[place.turn].mover
+        rows, other_layer, other_rows, lead = (int(each[0]) for each in place.cells)
+        moment: Moment | None = moment_of(model, state, seat)
+        # By cell: the mover's layer and row, the other's, the lead, and what the seat has gained.
+        cells, chances = np.array([[0, rows, other_layer, other_rows, lead, 0]]), np.ones(1)
+        for number in range(place.turn, len(table.turns) - 1):
+            turn, following = table.turns[number : number + 2]
+            cells, chances = _next_cells(table, number, cells, chances, moment, turn.mover == mover)
+            if following.mover != turn.mover:
+                cells = cells[:, [2, 3, 0, 1, 4, 5]] * [1, 1, 1, 1, -1, 1]
+            moment = None
+        bonuses = table.trees[mover].least[-1][cells[:, 1 if table.turns[-1].mover == mover else 3]]
+        totals = model.locate(state.cards[seat])[1] + cells[:, 5] + bonuses
+        return Distribution(zip(totals.tolist(), chances.tolist(), strict=True))
+
+    def __repr__(self) -> str:
+        return f"<Solution of {self._rules!r}, worked out on demand>"
+
+
+def _next_cells(
+    table: ChanceTable,
+    number: int,
+    cells: Ints,
+    chances: Floats,
+    moment: Moment | None,
+    counts: bool,
+) -> tuple[Ints, Floats]:
+    """Play one turn in each cell of `_follow`. If it `counts`, it is the followed seat's."""
+    turn = table.turns[number]
+    tree = table.trees[turn.mover]
+    model, parts = tree.model, [(cells[:0], chances[:0])]
+    for layer in np.unique(cells[:, 0]).tolist():
+        own = np.flatnonzero(cells[:, 0] == layer)
+        for some in np.array_split(own, 1 + len(own) // model.block_width):
+            block = Cells(*cells[some, 1:5].T)
+            bits, now = (
+                tree.card_bits(turn.level, block.rows),
+                moment or Moment(model.scoring.rolls + layer),
+            )
+            ended = outcome_chances(model, table.ranking(number, block), bits, now)
+            layers, outcomes, columns = np.nonzero(ended)
+            after, gains = cells[some[columns]], model.outcome_gain[outcomes]
+            after[:, 0] = layers
+            after[:, 1] = tree.successors[turn.level][model.change_of[outcomes], after[:, 1]]
+            after[:, 4:] += gains[:, None] * [1, counts]
+            parts.append((after, chances[some[columns]] * ended[layers, outcomes, columns]))
+            if sum(len(each) for each, _ in parts[1:]) > max(len(parts[0][0]), 500_000):
+                parts = [_merged(model, parts)]
+    return _merged(model, parts)
+
+
+def _merged(model: ScorecardModel, parts: list[tuple[Ints, Floats]]) -> tuple[Ints, Floats]:
+    cells, chances = (np.concatenate(each) for each in zip(*parts, strict=True))
+    way_out = "Ask about a later position, or let dicekit.simulation.simulate estimate it."
+    require_within_limits(model.scoring.title, 400 * len(cells), 0, way_out)
+    least = cells.min(axis=0)
+    keys = np.ravel_multi_index(tuple((cells - least).T), tuple(np.ptp(cells, axis=0) + 1))
+    _, first, index = np.unique(keys, return_index=True, return_inverse=True)
+    return cells[first], np.bincount(index, chances).astype(float)
+
+
+class ScorecardTarget(_OnDemand):
+    """Each player's best chance of a total."""
+
+    def __init__(self, rules: ScorecardRules, total: int, progress: bool | None) -> None:
+        super().__init__(rules, progress)
+        self._total = total
+
+    def _own_place(self, state: ScorecardState, seat: int) -> Place:
+        payoff = Payoff(
+            lambda totals: (totals >= self._total).astype(float), self._total, self._total
+        )
+        return self._place(state, [seat], payoff)
+
+    def _advise(self, state: ScorecardState) -> list[Advice]:
+        return advice_at(self._own_place(state, state.seat), state)
+
+    def _value_for(self, state: ScorecardState, seat: int) -> float:
+        if state.over or not state.cards[seat].open:
+            return float(state.cards[seat].total >= self._total)
+        return self._chance(self._own_place(state, seat), state, seat)
+
+    def _spread(self, state: ScorecardState, seat: int) -> Distribution:
+        return self._follow(self._own_place(state, seat), state, seat)
+
+
+class ScorecardDuel(_OnDemand, DuelSolution[ScorecardState]):
+    """The best chance to win, for two."""
+
+    def _duel_place(self, state: ScorecardState) -> Place:
+        return self._place(state, [state.seat, 1 - state.seat], DUEL)
+
+    def _advise(self, state: ScorecardState) -> list[Advice]:
+        return advice_at(self._duel_place(state), state)
+
+    def _value_for(self, state: ScorecardState, seat: int) -> float:
+        if state.over:
+            return ending_of(state).share(seat)
+        chance = self._chance(self._duel_place(state), state, state.seat)
+        return chance if seat == state.seat else 1 - chance
+
+    def _spread(self, state: ScorecardState, seat: int) -> Distribution:
+        return self._follow(self._duel_place(state), state, seat)
+
+    def _win_chances(self, state: ScorecardState) -> Sequence[float]:
+        return DuelSolution._win_chances(self, state)

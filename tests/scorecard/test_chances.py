@@ -1,0 +1,141 @@
+"""Spreads, targets and duels in scorecard games, against plain recursion through the real rules."""
+
+import pickle
+from collections import Counter
+from fractions import Fraction
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from dicekit import FiveDice, Game, Roll, Score, Strike, bots, odds
+from dicekit.solver import solve, solve_duel, solve_target
+from tests.helpers import advance, error_of
+from tests.own_games import Three
+from tests.recursion import best_value, endings_under
+from tests.small_games import small_games
+
+few = settings(max_examples=settings().max_examples // 5)
+
+
+def near(value):
+    return pytest.approx(value, abs=1e-8)
+
+
+def position(rules, players, seed):
+    game = advance(Game(rules, players, seed), seed % 7, seed)
+    if game.over:
+        game.undo(force=True)
+    return game.state
+
+
+def check_following(solution, state):
+    endings = endings_under(solution, state)
+    totals = Counter()
+    for (own, _), chance in endings.items():
+        totals[own[state.seat]] += chance
+    assert dict(solution.distribution(state)) == near(dict(totals))
+    shares = {
+        name: sum(chance / len(won) for (_, won), chance in endings.items() if name in won)
+        for name in state.players
+    }
+    assert solution.win_chances(state) == near(shares)
+
+
+@few
+@given(small_games(most_boxes=2), st.integers(1, 3), st.integers(0, 99))
+def test_spreads_and_chances_are_what_following_the_advice_gives(rules, players, seed):
+    check_following(solve(rules, cache=False), position(rules, players, seed))
+
+
+@few
+@given(small_games(), st.integers(-3, 20), st.integers(0, 99))
+def test_a_target(rules, total, seed):
+    solution, game = solve_target(rules, total), Game(rules, seed=seed)
+    value = best_value(lambda state, seat: state.cards[seat].total >= total)
+    assert solution.expected == near(value(game.state, None))
+    check_following(solution, position(rules, 1, seed))
+    while not game.over:
+        for each in solution.advise(game.state):
+            assert each.expected == near(value(game.state, each.move))
+        advance(game, 1, seed + game.revision)
+
+
+@few
+@given(small_games(most_boxes=2), st.integers(0, 99))
+def test_a_duel_and_the_bot_that_follows_it(rules, seed):
+    duel, game, bot = solve_duel(rules), Game(rules, 2, seed), bots.to_win(rules)
+    value = best_value(
+        lambda state, seat: (state.players[seat] in state.winners) / len(state.winners)
+    )
+    assert duel.first_player_wins == near(value(game.state, None))
+    check_following(duel, position(rules, 2, seed))
+    while not game.over:
+        for each in duel.advise(game.state):
+            assert each.expected == near(value(game.state, each.move))
+        assert value(game.state, bot.choose(game.state)) == near(value(game.state, None))
+        advance(game, 1, seed + game.revision)
+
+
+@pytest.mark.parametrize(
+    ("total", "chance"),
+    [(15, 0.824404), (20, 0.537011), (25, 0.475782), (30, 0.274608), (39, 0.003128)],
+)
+def test_known_targets(total, chance):
+    solution = pickle.loads(pickle.dumps(solve_target(Three(), total)))
+    assert (solution.units, solution.expected) == ("chance", pytest.approx(chance, abs=1e-6))
+
+
+@pytest.mark.parametrize("total", [0, 10**6])
+def test_where_the_target_is_decided_it_plays_for_points(total):
+    assert solve_target(Three(), total).distribution().mean == pytest.approx(21.802390, abs=1e-3)
+
+
+@pytest.mark.slow
+def test_the_published_spread_of_five_dice():
+    spread = solve(FiveDice(joker="free")).distribution()
+    assert (spread.mean, spread.stdev) == pytest.approx((254.5896, 59.6117), abs=1e-4)
+    quantiles = [spread.quantile(q / 100) for q in (1, 5, 25, 50, 75, 95, 99)]
+    assert quantiles == pytest.approx([151, 180, 217, 248, 272, 388, 474], abs=1)
+    chances = [100 * spread.at_least(total) for total in (200, 250, 300, 400, 500)]
+    assert chances == pytest.approx([86.36, 48.37, 14.33, 3.84, 0.72], abs=0.02)
+
+
+def behind_with_only_chance_open(players):
+    """The last seat has 4 4 5 5 6 and one roll left. The first has 25, and all others 0."""
+    game = Game(FiveDice(), players)
+    for box in game.state.card.open:
+        for seat in range(players - (box == "chance")):
+            game.play(Roll(), "22333")
+            game.play(Score(box) if (box, seat) == ("full_house", 0) else Strike(box))
+    game.play(Roll(), "44556")
+    game.play(Roll(), "44556")
+    return game.state
+
+
+def test_the_last_turn_of_a_duel_needs_no_whole_table():
+    state = behind_with_only_chance_open(2)
+    best = solve_duel(FiveDice()).advise(state)[0]
+    assert (state.rules.describe(best.move, state), best.expected) == ("keep 4 5 5 6", near(1 / 4))
+    assert error_of(lambda: solve_duel(FiveDice()).expected).code == "too_large"
+
+
+@pytest.mark.slow
+def test_among_three_the_bot_does_not_score_a_certain_loss():
+    state = behind_with_only_chance_open(3)
+    assert bots.optimal(FiveDice()).choose(state) == Score("chance")
+    assert state.rules.describe(bots.to_win(FiveDice()).choose(state), state) == "keep 4 5 5 6"
+
+
+def test_who_has_left_has_no_chance():
+    game = Game(Three(), ["Ann", "Bob", "Cy"])
+    game.leave("Bob")
+    assert solve(Three()).win_chances(game.state) == near({"Ann": 0.5, "Bob": 0, "Cy": 0.5})
+    game.leave("Ann")
+    assert solve(Three()).win_chances(game.state) == {"Ann": 0, "Bob": 0, "Cy": 1}
+
+
+def test_the_odds_of_so_many_points():
+    assert odds.chance(FiveDice(), "sixes", "66612", 1, at_least=24) == Fraction(11, 36)
+    assert odds.chance(FiveDice(), "chance", at_least=30) == Fraction(91, 216) ** 5
+    assert odds.chance(FiveDice(), "chance", at_least=31) == 0
