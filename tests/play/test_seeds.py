@@ -6,8 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dicekit import Farkle, FiveDice, Game, Roll, Rolled, Score
+from dicekit import Die, Farkle, FiveDice, Game, Roll, Rolled, Score
 from dicekit.play.seeds import SeededDice
+from tests.special_dice import PIE, WEIGHTED, Forage
 
 
 def documented_face(seed, seat, turn, throw, place, sides):
@@ -60,3 +61,31 @@ def test_faces_are_even_and_independent(varied):
             (a[place], b[place]) for a, b in zip(rolls[::2], rolls[1::2], strict=True)
         )
         assert max(chi_square(neighbours, 36), chi_square(successive, 36)) < 74.9
+
+
+@given(st.integers(0, 99), st.integers(1, 9))
+def test_equal_weights_give_the_faces_of_fair_dice(seed, weight):
+    special = Farkle(dice=[Die(weights=[weight] * 6), Die(wild=1), Die(name="oak")])
+    one, other = (Game(rules, seed=seed).play(Roll())[0].dice for rules in (special, Farkle()))
+    assert one.faces == other.faces
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_weighted_dice_follow_the_recipe(seed):
+    # These weights turn down nearly every second word.
+    weights = [16000, 0, 1, 9000, 7000, 1000]
+    faces = [face for face, weight in enumerate(weights, 1) for _ in range(weight)]
+    thrown = Game(Farkle(dice=[Die(weights=weights)] * 6), seed=seed).play(Roll())[0].dice
+    spots = [documented_face(str(seed), 0, 0, 0, place, len(faces)) for place in range(6)]
+    assert list(thrown) == [faces[spot - 1] for spot in spots]
+
+
+def test_these_weighted_and_drawn_dice_never_change():
+    weighted = [Game(Farkle(dice=[WEIGHTED, PIE] * 3), seed=n).play(Roll())[0].dice for n in (1, 7)]
+    assert list(map(str, weighted)) == ["1 3 1 1 1 3", "1 2 1 3 1 1"]
+    drawn = [Game(Forage(), seed=n).play(Roll())[0].dice for n in range(3)]
+    assert [(dice.faces, dice.kinds[1].name, dice.kinds[2].name) for dice in drawn] == [
+        ((1, 2, 3), "elm", "old oak"),
+        ((3, 4, 3), "elm", "old oak"),
+        ((2, 1, 3), "old oak", "elm"),
+    ]

@@ -8,7 +8,7 @@ from typing import Any
 import attrs
 
 from dicekit.support.errors import InvalidInput
-from dicekit.support.inputs import as_int, items_of, printable_name, whole_number
+from dicekit.support.inputs import as_int, items_of, printable_name, typed_text, whole_number
 from dicekit.support.limits import MAX_CUP, MAX_DICE, MAX_SIDES, MAX_WEIGHT
 from dicekit.support.wording import quoted
 
@@ -70,6 +70,7 @@ class Die:
             for face in ([wild] if wilds is None else wilds)
         }
         own_labels = tuple(printable_name(each, "a label", "bad_dice") for each in given_labels)
+        _require_typed_apart(own_labels)
         self.__attrs_init__(
             sides,
             own_weights,
@@ -102,6 +103,18 @@ class Die:
 
 def _plain_labels(sides: int, wild: Iterable[int]) -> tuple[str, ...]:
     return tuple("*" if face in wild else str(face) for face in range(1, sides + 1))
+
+
+def _require_typed_apart(labels: Iterable[str]) -> None:
+    seen: dict[str, str] = {}
+    for label in labels:
+        twin = seen.setdefault(typed_text(label, "a label", "bad_dice"), label)
+        if twin != label:
+            raise InvalidInput(
+                f"the labels {quoted(twin)} and {quoted(label)} are the same when typed. Spell "
+                "them alike, or tell them apart by more than case.",
+                "bad_dice",
+            )
 
 
 def _by_face(given: object, what: str) -> tuple[object, ...]:
