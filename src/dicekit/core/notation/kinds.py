@@ -3,7 +3,7 @@
 import itertools
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from typing import NamedTuple
 
 from dicekit.core.dice import (
@@ -25,6 +25,7 @@ from dicekit.support.wording import join_words, pluralize, quoted
 __all__ = ["read_places", "read_throw", "with_kind_names"]
 
 _MOST_READINGS = 20
+_DASH = re.compile(r"(?<=[\d*])[-·](?=[\d*])")  # between two dice
 
 
 class _Typed(NamedTuple):
@@ -79,7 +80,8 @@ def _pattern(kinds: Iterable[Die]) -> re.Pattern[str]:
 def _plain(text: str, kinds: Iterable[Die]) -> str:
     """Return a text folded, and unless a label or a name could suffer, tidied as plain dice are."""
     own = {_folded(word) for die in kinds for word in (die.name, *die.labels) if word}
-    return plain_dice_text(text) if all(plain_dice_text(w) == w for w in own) else _folded(text)
+    samples = (sample for word in own for sample in (word, f"1 {word} 1"))
+    return plain_dice_text(text) if all(plain_dice_text(s) == s for s in samples) else _folded(text)
 
 
 def read_throw(given: DiceLike, parts: Sequence[Die | Draw], taker: str) -> Dice:
@@ -106,15 +108,15 @@ def read_throw(given: DiceLike, parts: Sequence[Die | Draw], taker: str) -> Dice
 
 def _typed_dice(given: DiceLike, kinds: set[Die], draws: bool = False) -> list[_Typed]:
     if isinstance(given, str):
-        found = _pattern(kinds).findall(
-            re.sub(r"(?<=[\d*])[-·](?=[\d*])", " ", _plain(given, kinds))
-        )
-        return [_Typed(kind or None, shows) for kind, shows in found]
+        text = _plain(given, kinds)
+        if not any(_DASH.search(word) for die in kinds for word in (die.name, *die.labels)):
+            text = _DASH.sub(" ", text)
+        return [_Typed(kind or None, shows) for kind, shows in _pattern(kinds).findall(text)]
     if isinstance(given, Dice):
         # Plain dice stand for just their faces, except where plain ones may be drawn.
         is_told = special_kinds(given) or (draws and fair_die(given.sides) in kinds)
         return list(map(_Typed, given.kinds if is_told else [None] * len(given), given.faces))
-    items = items_of(given, MAX_DICE)
+    items = None if isinstance(given, Set | Mapping) else items_of(given, MAX_DICE)
     if items and all(isinstance(item, str) or as_int(item) is not None for item in items):
         return _typed_items(items, kinds)
     return [_Typed(None, face) for face in Dice(given, max(die.sides for die in kinds))]

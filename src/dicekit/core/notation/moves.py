@@ -24,6 +24,8 @@ _BY_PLACE = {"roll": Roll, "bank": Bank}
 _BY_FACE: dict[str, type[Roll | Bank]] = {"keep": Roll, "hold": Roll, "bank": Bank}
 _STANDARD = (Roll, Bank, Score, Strike)
 _EVERYTHING = ("all", "everything", "them all", "all dice", "it")
+_NOTHING = ("none", "nothing")
+_ALL_BUT = ("all but ", "all except ")
 _EXAMPLES = "'roll', 'keep 1 5', 'bank 1 5', 'score full house' or 'strike ones'"
 
 
@@ -69,7 +71,7 @@ class MoveReader(NamedTuple):
             return Roll()
         if verb == "bank" and rest in ("", *_EVERYTHING):
             return self._bank_all(said_all=bool(rest))
-        if _BY_FACE.get(verb) is Roll and rest.startswith(("all but ", "all except ")):
+        if _BY_FACE.get(verb) is Roll and rest.startswith(_ALL_BUT):
             verb, rest = "reroll", rest.split(" ", 2)[2]
         if verb == "reroll" or (verb in _BY_FACE and rest):
             return self._by_faces(text, verb, rest)
@@ -99,7 +101,7 @@ class MoveReader(NamedTuple):
             raise _no_dice(text, in_game=bool(self.legal))
         if rest in _EVERYTHING:
             return kind(self.take_all(kind) or range(len(dice)))
-        if rest in ("none", "nothing") and verb != "reroll":
+        if rest in _NOTHING and verb != "reroll":
             return kind()
         try:
             readings = read_places(rest, dice)
@@ -205,6 +207,9 @@ def by_faces(move: Move, dice: Dice | None) -> str:
             return f"{verb} {held}"
         for text in str(held), with_kind_names(held, dice):
             with contextlib.suppress(InvalidInput):
+                plain = typed_text(text, "a move", "bad_move").rstrip(" .!")
+                if plain in _EVERYTHING + _NOTHING or plain.startswith(_ALL_BUT):
+                    continue  # labels that would be read as these words
                 meant = [leftmost_twin(dice, Hold(each)) for each in read_places(text, dice)]
                 if meant == [leftmost_twin(dice, move.hold)]:
                     return f"{verb} {text}"
