@@ -132,3 +132,63 @@ def farkle_keeps(options, dice):
         for places in itertools.chain(*every)
     }
     return {places: points for places, points in scored.items() if points}
+
+
+WILD = "*"
+
+
+def farkle_combination(options, faces):
+    """The points of these sorted faces as one line of the table, or 0."""
+    if shape(faces) == [len(faces)]:
+        face, extra = faces[0], len(faces) - 3
+        triple = options["three_ones"] if face == 1 else 100 * face
+        if extra <= 0:
+            return {-2: {1: 100, 5: 50}.get(face, 0), -1: 0, 0: triple}[extra]
+        rises = {
+            "multiply": triple * (extra + 1),
+            "double": triple * 2**extra,
+            "flat": 1000 * extra,
+        }
+        return rises.get(options["kinds"], 0)
+    runs = {(1, 2, 3, 4, 5): "low_straight", (2, 3, 4, 5, 6): "high_straight"}
+    shapes = {
+        (1,) * 6: "straight",
+        (2, 2, 2): "three_pairs",
+        (4, 2): "four_and_pair",
+        (3, 3): "two_triples",
+    }
+    return options.get(runs.get(faces) or shapes.get(tuple(shape(faces))), 0)
+
+
+def partitions(items):
+    if not items:
+        yield []
+        return
+    for rest in partitions(items[1:]):
+        yield [items[:1], *rest]
+        for n, group in enumerate(rest):
+            yield [*rest[:n], items[:1] + group, *rest[n + 1 :]]
+
+
+def farkle_group(options, group, grown):
+    """The best for some dice as one combination, or joined to the `grown` dice alike."""
+    plain, ways = [face for face in group if face != WILD], [0]
+    if grown and set(plain) <= set(grown):
+        more = farkle_combination(options, grown + grown[:1] * len(group))
+        ways.append(more - farkle_combination(options, grown))
+    if group == (WILD,) * 3:
+        ways.append(options["three_ones"])
+    elif group != (WILD,):
+        for faces in itertools.combinations_with_replacement(range(1, 7), group.count(WILD)):
+            ways.append(farkle_combination(options, tuple(sorted([*plain, *faces]))))
+    return max(ways)
+
+
+def farkle_wild_score(options, dice, grown=()):
+    """Like `farkle_score`, with wild faces, and without `no_score`."""
+    ways = [0]
+    for groups in partitions(tuple(dice)):
+        for joins in range(len(groups) if grown else 1):
+            points = [farkle_group(options, g, grown * (n == joins)) for n, g in enumerate(groups)]
+            ways.append(sum(points) * all(points))
+    return max(ways)

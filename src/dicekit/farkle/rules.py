@@ -121,6 +121,12 @@ class Farkle(RuleSet[FarkleState]):
                 raise InvalidInput(
                     f"Farkle's dice have six sides, unlike {quoted(own)}.", "bad_option"
                 )
+        if self.must_roll_again and self.dice_count == 1:
+            raise InvalidInput(
+                "a single die that scores is always hot, so with must_roll_again nobody could "
+                "bank. Turn that off, or raise dice_count.",
+                "bad_option",
+            )
         if self.add_on and self.kinds == "none":
             raise InvalidInput(
                 "add_on needs four alike to be worth more than three: it cannot have kinds='none'.",

@@ -194,7 +194,7 @@ class Scoring:
             return _Split(self.table[symbols], symbols) if symbols in self.table else None
         if len(symbols) == 1:
             return None
-        needed = Counter(face for face in symbols if face != WILD) or Counter({1: len(symbols)})
+        needed = Counter((1, 1, 1) if symbols == (WILD,) * 3 else (f for f in symbols if f != WILD))
         fitting = (f for f in self.table if len(f) == len(symbols) and needed <= Counter(f))
         return max((_Split(self.table[faces], faces) for faces in fitting), default=None)
 
