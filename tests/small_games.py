@@ -1,16 +1,17 @@
 """Tiny scorecard games with every kind of part, and a search that plays them by brute force."""
 
 import itertools
+import math
 from fractions import Fraction
 
 from hypothesis import strategies as st
 
-from dicekit import Bonus, Category, ExtraBonus, Joker
+from dicekit import Bonus, Category, Die, ExtraBonus, Joker
 from tests.helpers import define
 
 
 @st.composite
-def small_games(draw, most_boxes=3):
+def small_games(draw, most_boxes=3, never_closed=""):
     count, sides = draw(st.sampled_from([(2, 2), (2, 3), (3, 2), (1, 3)]))
     rolls = list(itertools.combinations_with_replacement(range(1, sides + 1), count))
     names = "abcd"[: draw(st.sampled_from([*range(most_boxes, 0, -1), most_boxes]))]
@@ -24,12 +25,19 @@ def small_games(draw, most_boxes=3):
     boxes = st.lists(box, unique=True, max_size=2)
     some_boxes = st.lists(box, unique=True, min_size=1)
     reward = st.sampled_from([10, 1, -3])
+    order = sorted(draw(st.permutations(names)), key=lambda name: name not in never_closed)
+
+    def earlier(name):
+        before = order[: order.index(name)]
+        return [other for other in before if draw(st.sampled_from([False, True, False]))]
+
     categories = [
         Category(
             name,
             table(points),
             table(points) if draw(st.booleans()) else None,
             after=draw(st.sampled_from([None, None, None, *names.replace(name, "")])),
+            opens_after=earlier(name),
         )
         for name in names
     ]
@@ -44,7 +52,23 @@ def small_games(draw, most_boxes=3):
         for n in range(draw(st.integers(0, 2)))
     ]
     bonuses += [
-        ExtraBonus(f"e{n}", when=table(st.booleans()), after=draw(box), points=draw(reward))
+        Bonus(
+            f"tier{n}",
+            draw(st.permutations(bonuses[0].boxes)),
+            draw(st.integers(1, 9)),
+            draw(reward),
+            every_box=draw(st.booleans()),
+        )
+        for n in range(draw(st.integers(0, 2)) if bonuses else 0)
+    ]
+    bonuses += [
+        ExtraBonus(
+            f"e{n}",
+            when=table(st.booleans()),
+            after=draw(box),
+            points=draw(reward),
+            boxes=draw(boxes),
+        )
         for n in range(draw(st.integers(0, 2)))
     ]
     jokers = [
@@ -57,7 +81,10 @@ def small_games(draw, most_boxes=3):
         )
         for _ in range(draw(st.integers(0, 2)))
     ]
+    weights = st.lists(st.sampled_from([1, 2, 0, 5]), min_size=sides, max_size=sides).filter(any)
     return define(
+        die=draw(st.none() | weights.map(lambda drawn: Die(weights=drawn))),
+        carry_rolls=draw(st.sampled_from([False, True, False])),
         dice_count=count,
         sides=sides,
         rolls=draw(st.sampled_from([2, 3, 1])),
@@ -77,13 +104,22 @@ class Search:
         if (reached := self.goal(state)) is not None:
             return reached
         written = tuple((entry.label, entry.points) for entry in state.card.entries)
-        key = written, state.card.total, state.throw, tuple(sorted(state.dice or ()))
+        key = (
+            written,
+            state.card.total,
+            state.throw,
+            state.rolls_left,
+            tuple(sorted(state.dice or ())),
+        )
         if key not in self.known:
             self.known[key] = max(self.move(state, move) for move in self.rules.moves(state))
         return self.known[key]
 
     def move(self, state, move):
-        faces = range(1, self.rules.sides + 1)
-        throws = list(itertools.product(faces, repeat=len(self.rules.throws(state, move))))
-        values = [self.position(self.rules.step(state, move, throw)[0]) for throw in throws]
-        return Fraction(sum(values), len(throws))
+        weights = dict(enumerate((self.rules.die or Die(self.rules.sides)).weights, 1))
+        faces = [face for face in weights if weights[face]]
+        count, total = len(self.rules.throws(state, move)), 0
+        for throw in itertools.product(faces, repeat=count):
+            after = self.rules.step(state, move, throw)[0]
+            total += math.prod(map(weights.get, throw)) * self.position(after)
+        return Fraction(total, sum(weights.values()) ** count)

@@ -21,7 +21,7 @@ def test_known_odds():
     assert odds.farkle(Farkle.preset("zilch"), 6) == 0
 
 
-@given(small_games(most_boxes=2), st.integers(0, 3))
+@given(small_games(most_boxes=2, never_closed="a"), st.integers(0, 3))
 def test_chances_agree_with_a_search(rules, rolls):
     search = Search(rules, lambda s: int((s.card["a"] or 0) > 0) if s.card.entries else None)
     game = Game(rules, seed=rolls)
