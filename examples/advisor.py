@@ -2,6 +2,8 @@
 
 python examples/advisor.py five-dice 33366 --card "sixes=18, chance=22" --rolls-left 1
 python examples/advisor.py farkle 1 5 2 --turn-points 350
+
+For Farkle with weighted or wild dice, see kingdom_come.py.
 """
 
 import argparse
@@ -30,7 +32,7 @@ def read_card(rules: ScorecardRules, text: str) -> Scorecard:
 
 
 def position(rules: RuleSet[Any], arguments: argparse.Namespace) -> Any:
-    state, dice = rules.start(("You",)), Dice.parse(" ".join(arguments.dice))
+    state, typed = rules.start(("You",)), " ".join(arguments.dice)
     if isinstance(rules, ScorecardRules):
         if not 0 <= arguments.rolls_left < rules.rolls:
             raise InvalidInput(f"--rolls-left must be from 0 to {rules.rolls - 1}.")
@@ -38,8 +40,9 @@ def position(rules: RuleSet[Any], arguments: argparse.Namespace) -> Any:
         if not state.card.open:
             raise InvalidInput("the card is full, so there is nothing to decide.")
         for _ in range(rules.rolls - arguments.rolls_left):
-            state, _events = rules.step(state, Roll(), dice)
+            state, _events = rules.step(state, Roll(), typed)
         return state
+    dice = Dice.parse(typed)
     if isinstance(rules, Farkle) and not rules.best(dice):
         raise InvalidInput(f"nothing in {dice} scores: a farkle.")
     if arguments.turn_points < 0:

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from dicekit import (
     BadSave,
+    Dice,
     DicekitError,
     Farkle,
     FarkleState,
@@ -93,12 +94,17 @@ def show_card(state: ScorecardState, preview: dict[str, int]) -> str:
 
 def show_throw(state: FarkleState) -> str:
     """Point at the dice that can score, and return the moves to suggest."""
-    dice = state.dice or ()
-    scorable = state.rules.scorable(dice)
+    dice = state.dice or Dice(())
+    scorable = state.rules.scorable(dice, state)
     if state.kept:
         print(f"  Kept: {' | '.join(map(str, state.kept))}   Turn: {state.turn_points}")
-    print("        " + " ".join("v" if place in scorable else " " for place in range(len(dice))))
+    marks = (("v" * (place in scorable)).ljust(len(x)) for place, x in enumerate(dice.labels))
+    print("        " + " ".join(marks))
     print(f"  Dice: {dice}")
+    if any(die.name for die in dice.kinds):
+        print(f"  Kinds: {', '.join(die.name or 'fair' for die in dice.kinds)}")
+    if state.open_set:
+        print(f"  Any {state.open_set[0]} adds on to your set.")
     return "keep FACES, bank FACES"
 
 
@@ -106,6 +112,8 @@ def show(game: Game[Any]) -> str:
     """Show the position, and return the moves to suggest."""
     if game.dice is None:
         print("\n" + "   ".join(f"{name}: {total}" for name, total in game.totals.items()))
+        if isinstance(game.state, FarkleState) and (offered := game.state.offered_dice):
+            print(f"  Piggyback: start from {game.state.offered_points}, throwing {len(offered)}.")
     elif isinstance(game.state, FarkleState):
         return show_throw(game.state)
     elif isinstance(game.state, ScorecardState):
@@ -125,7 +133,8 @@ def solution_for(rules: RuleSet[Any], players: int) -> "Solution[Any]":
 def hint(state: State) -> list[str]:
     """Return the best moves with their exact values, or else one move that is an estimate."""
     rules, notes = state.rules, []
-    if isinstance(state, FarkleState) and state.final_round:  # points no longer count
+    # In the final round points no longer count, and the solvers refuse piggyback.
+    if isinstance(state, FarkleState) and (state.final_round or state.rules.piggyback):
         return [rules.describe(bots.ladder(rules)[-1].choose(state), state)]
     try:
         solution = solution_for(rules, len(state.players))
