@@ -8,7 +8,12 @@ from textual.containers import Horizontal
 from textual.message import Message
 from textual.widgets import Static
 
+from dicekit import Dice
+from table.widgets import fitted
+
+WILD = -1
 PIPS = {
+    WILD: (r" \ / ", "- * -", r" / \ "),
     0: ("     ", "     ", "     "),
     1: ("     ", "  ●  ", "     "),
     2: ("●    ", "     ", "    ●"),
@@ -19,6 +24,13 @@ PIPS = {
 }
 IVORY, GOLD, RED, GREY, INK = "#f4f0e4", "#ffd257", "#f08a80", "#8b9590", "#16181a"
 DROP = 2  # rows that a held die moves down
+
+
+def pictured(faces: Sequence[int]) -> list[int]:
+    """Return the faces as keys of `PIPS`."""
+    if not isinstance(faces, Dice):
+        return list(faces)
+    return [WILD if f in die.wild else f for f, die in zip(faces, faces.kinds, strict=True)]
 
 
 def drawn(face: int, colour: str) -> list[Text]:
@@ -32,7 +44,7 @@ def kept_dice(throws: Sequence[Sequence[int]], width: int) -> Text:
     rows = [Text(), Text(), Text()]
     for throw in reversed(throws):
         older = [
-            Text(" ").join(Text(PIPS[face][row], f"{INK} on {GREY}") for face in throw)
+            Text(" ").join(Text(PIPS[face][row], f"{INK} on {GREY}") for face in pictured(throw))
             for row in range(len(rows))
         ]
         joined = [Text(" │ ").join(filter(None, pair)) for pair in zip(older, rows, strict=True)]
@@ -72,11 +84,14 @@ class DiceRow(Horizontal):
         held: Collection[int] = (),
         pointed: Collection[int] = (),
         colour: str = IVORY,
+        names: Sequence[str] = (),
     ) -> None:
-        """Draw the faces, or blank dice, each under its key and any pointer."""
+        """Draw the faces, or blank dice, each under its key and any pointer, and over its name."""
         for place, die in enumerate(self.dice):
             die.visible = faces is None or place < len(faces)
-            face = faces[place] if faces and die.visible else 0
+            face = pictured(faces)[place] if faces and die.visible else 0
             key = Text(f"{place + 1}  ", GREY) + Text("▼" if place in pointed else "", GOLD)
             body = drawn(face, GOLD if place in held else colour if face else GREY)
+            for name in names[place : place + 1]:
+                body.append(fitted(Text(name, GREY), 7))
             die.update(Text("\n").join([key, *[Text()] * (DROP * (place in held)), *body]))

@@ -1,7 +1,7 @@
 """The table of Farkle."""
 
 import functools
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import ClassVar
 
 from rich.text import Text
@@ -10,7 +10,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.widgets import Footer, Static
 
-from dicekit import Bank, Farkle, Farkled, FarkleState, Move, Roll, bots
+from dicekit import Bank, Die, Farkle, Farkled, FarkleState, Move, Piggyback, Roll, bots
 from table.background import in_background, result_of
 from table.dice import GOLD, GREY, RED, DiceRow, kept_dice
 from table.play_screen import PlayScreen
@@ -19,10 +19,15 @@ from table.widgets import Action, Latest, Line, fitted
 FELT_WIDTH, NAME_WIDTH, TOTAL_WIDTH = 48, 19, 10
 
 
+def names_of(dice: Iterable[object]) -> list[str]:
+    return [die.name if isinstance(die, Die) else "" for die in dice]
+
+
 class FarkleScreen(PlayScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "bank", "Score It"),
         Binding("a", "all", "All"),
+        Binding("p", "piggyback", show=False),
     ]
 
     @property
@@ -36,13 +41,14 @@ class FarkleScreen(PlayScreen):
         with Horizontal(id="body"):
             with Vertical(id="felt"):
                 yield Line(id="turn")
-                yield DiceRow(len(rules.throws(rules.start(self.game.players), Roll())))
+                yield DiceRow(rules.dice_count)
                 yield Line(id="selection")
                 with Horizontal(classes="buttons"):
                     yield Action("Roll", "roll")
                     yield Action("Score It", "bank")
                     yield Action("All", "all")
                     yield Action("Reset r", "reset")
+                    yield Action("Piggyback p", "piggyback")
                 yield Static(id="kept")
                 yield Line(id="notice")
             with Vertical(id="side"):
@@ -56,23 +62,29 @@ class FarkleScreen(PlayScreen):
         state: FarkleState = self.game.state
         dice = self.query_one(DiceRow)
         if farkles := [event for event in self.last_events() if isinstance(event, Farkled)]:
-            dice.show(farkles[0].dice, colour=RED)
+            dice.show(farkles[0].dice, colour=RED, names=names_of(farkles[0].dice.kinds))
             turn = f"Farkle! Next: {state.player}"
         else:
-            dice.show(state.dice, self.held, self.rules.scorable(state.dice or ()))
+            kinds = state.dice.kinds if state.dice else self.rules.dice_for(state, Roll())
+            scorable = self.rules.scorable(state.dice or (), state)
+            dice.show(state.dice, self.held, scorable, names=names_of(kinds))
             turn = f"{state.player}: {state.turn_points:,} this turn"
         self.query_one("#turn", Line).say("Game over" if state.over else turn)
+        self.query_one("#piggyback").display = bool(state.offered_dice)
         self.query_one("#selection", Line).say(self.selection(state))
         self.query_one("#kept", Static).update(kept_dice(state.kept, FELT_WIDTH))
         self.query_one("#scores", Static).update(Text("\n").join(self.scores(state)))
         self.query_one("#warnings", Line).say("\n".join(self.warnings(state)), "warning")
 
     def selection(self, state: FarkleState) -> str:
+        if count := len(state.offered_dice):
+            dice = "1 die" if count == 1 else f"{count} dice"
+            return f"Roll afresh, or piggyback:\nstart from {state.offered_points:,} with {dice}."
         if state.dice is None:
             return ""
         if not self.held:
             return "Select dice under a pointer."
-        points = self.rules.score(self.held.pick(state.dice))
+        points = self.rules.score(self.held.pick(state.dice), state)
         if not points:
             return "Selected: no score"
         hot = ". Hot dice!" if len(self.held) == len(state.dice) else ""
@@ -97,20 +109,26 @@ class FarkleScreen(PlayScreen):
             yield f"Final round! To beat: {best:,}"
         if penalty := self.rules.penalty(state):
             yield f"One more farkle costs {penalty:,}!"
+        if state.open_set:
+            yield f"Any {state.open_set[0]} adds on to your set."
         if (least := self.rules.least_bank(state)) > state.turn_points:
             yield f"Scoring takes at least {least:,}."
 
     async def best_move(self) -> tuple[Move, str]:
-        if not self.game.state.final_round:
+        if not (self.game.state.final_round or self.rules.piggyback):  # which solve refuses
             return await super().best_move()
         choose = functools.partial(bots.ladder(self.rules)[-1].choose, self.game.state)
-        return await result_of(in_background(choose), self.explain_wait), "to win"
+        reason = "to win" if self.game.state.final_round else "as the best bot would"
+        return await result_of(in_background(choose), self.explain_wait), reason
+
+    def action_piggyback(self) -> None:
+        self.attempt(lambda: self.play(Piggyback()))
 
     def action_bank(self) -> None:
         self.attempt(lambda: self.play(Bank(self.held)))
 
     def action_all(self) -> None:
         if self.game.dice is not None and not self.match.bot_to_move:
-            keeps = self.rules.keeps(self.game.dice)
+            keeps = self.rules.keeps(self.game.dice, self.game.state)
             self.held = max(keeps, key=lambda hold: keeps[hold])
             self.notify_of("")

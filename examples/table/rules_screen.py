@@ -10,8 +10,16 @@ from textual.widget import Widget
 from textual.widgets import Button, Input, Label, Select
 
 from dicekit import DicekitError, RuleSet
+from special_dice import KINDS
 from table.card import spoken
+from table.options import DICE_OPTIONS, read_option, written_option
 from table.widgets import Line, Push, number_in
+
+ROOMY = 16  # options that fit with a blank line between their rows
+EXAMPLES = {
+    "dice": "for everyone, such as: 2 weighted, devil",
+    "dice_by_seat": "for each seat, such as: lucky; fair; 2 odd",
+}
 
 
 class Number(Horizontal):
@@ -38,15 +46,33 @@ class Number(Horizontal):
         self.field.value = str(max((number_in(self.field.value) or 0) + step, 0))
 
 
+class Kinds(Horizontal):
+    """A field for a list of dice, or for one list a seat."""
+
+    def __init__(self, value: Any, id: str) -> None:
+        super().__init__(id=id)
+        self.field = Input(written_option(id, value), EXAMPLES[id], compact=True)
+
+    @property
+    def value(self) -> object:
+        return read_option(str(self.id), self.field.value)
+
+    def compose(self) -> ComposeResult:
+        yield self.field
+
+
 class RulesScreen(ModalScreen[RuleSet[Any]]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss")]
 
     def __init__(self, rules: RuleSet[Any]) -> None:
         super().__init__()
         self.rules = rules
-        self.fields = {name: self.field(name, value) for name, value in rules.options.items()}
+        options = sorted(rules.options.items(), key=lambda option: option[0] in DICE_OPTIONS)
+        self.fields = {name: self.field(name, value) for name, value in options}
 
-    def field(self, name: str, value: Any) -> Select[Any] | Number:
+    def field(self, name: str, value: Any) -> Select[Any] | Number | Kinds:
+        if name in DICE_OPTIONS:
+            return Kinds(value, name)
         choices: list[tuple[str, Any]] = [(c, c) for c in self.rules.option_choices.get(name, ())]
         if isinstance(value, bool):
             choices = [("yes", True), ("no", False)]
@@ -60,7 +86,9 @@ class RulesScreen(ModalScreen[RuleSet[Any]]):
             cells += [Label(spoken(name)), field]
         with Vertical(classes="dialog"):
             yield Line(f"House rules of {self.rules.title}", id="heading")
-            yield Grid(*cells)
+            yield Grid(*cells, classes="long" if len(self.fields) > ROOMY else "")
+            if "dice" in self.fields:
+                yield Line(f"Dice: {', '.join(KINDS)}.", id="help")
             yield Line("Points of 0 turn a rule off.", id="notice")
             yield Horizontal(Push("Use these", "use"), Push("Cancel", "cancel"), classes="buttons")
 

@@ -20,6 +20,7 @@ from table.card import spoken
 from table.dice import IVORY, drawn
 from table.games import GAMES
 from table.match import bot_called
+from table.options import written_option
 from table.pad import Pad
 from table.rules_screen import RulesScreen
 from table.seat import Seat
@@ -106,7 +107,11 @@ class StartScreen(Screen[None]):
     def use(self, rules: RuleSet[Any] | None) -> None:
         self.rules = rules or self.rules
         usual = type(self.rules)().options
-        changes = [f"{spoken(k)} {v}" for k, v in self.rules.options.items() if v != usual[k]]
+        changes = [
+            f"{spoken(k)} {written_option(k, v)}"
+            for k, v in self.rules.options.items()
+            if v != usual[k]
+        ]
         self.query_one("#changes", Line).say(", ".join(changes))
 
     def on_button_pressed(self, pressed: Button.Pressed) -> None:
