@@ -47,6 +47,8 @@ nav:
       - rules/farkle.md
       - rules/strategy.md
   - How to:
+      - how-to/dice.md
+      - how-to/house-rules.md
       - how-to/host.md
       - how-to/score-pad.md
       - how-to/solve.md

@@ -45,7 +45,7 @@ def test_every_block_is_of_a_kind_that_is_run():
 
 
 # Solves, or a cluster.
-SLOW_PAGES = {"learn.md", "own-game.md", "solve.md", "strategy.md", "study.md"}
+SLOW_PAGES = {"house-rules.md", "learn.md", "own-game.md", "solve.md", "strategy.md", "study.md"}
 CODE_PAGES = [
     slow(page) if page.name in SLOW_PAGES else page
     for page in PAGES

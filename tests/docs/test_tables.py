@@ -3,7 +3,12 @@
 import ast
 import re
 
+import pytest
+
 from dicekit import Farkle, FiveDice, Game
+from dicekit.solver import solve
+from dicekit.support import limits
+from special_dice import read_kinds
 from tests.helpers import ROOT
 
 RAISERS = {"InvalidInput", "IllegalMove", "BadSave", "NoSuchKey", "NoSuchIndex"}
@@ -52,3 +57,26 @@ def test_the_table_of_typed_moves():
 def test_ci_runs_the_readmes_test_command():
     (command,) = (line for line in read("README.md").splitlines() if line.endswith("pytest"))
     assert command in read(".ci/run")
+
+
+def test_the_limits_on_dice():
+    page = read("docs/reference/limits.md")
+    for item, limit in [
+        ("weights, added up", limits.MAX_WEIGHT),
+        ("`Draw`", limits.MAX_CUP),
+        ("Dice in a scorecard game", limits.MAX_SCORECARD_DICE),
+    ]:
+        assert f"{item} | {limit:,} |" in page
+
+
+@pytest.mark.slow
+def test_the_figures_for_other_dice():
+    section = read("docs/reference/figures.md").split("### Farkle with other dice")[1]
+    listed = re.findall(r"\| ([\d.]+) \|$", section.split("\n## ")[0], re.M)
+    kinds = "", "weighted", "2 devil", "weighted favourable heavenly odd lucky pie"
+    games = [
+        Farkle(triple_farkle=0, dice_count=5),
+        Farkle(triple_farkle=0, kinds="double", add_on=True),
+        *(Farkle.preset("kingdom_come", dice=read_kinds(each)) for each in kinds),
+    ]
+    assert listed == [f"{solve(rules).expected:.6f}" for rules in games]
