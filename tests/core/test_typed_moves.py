@@ -7,7 +7,20 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dicekit import Bank, Category, Dice, Farkle, FiveDice, Game, GDice, Hold, Roll, Score, Strike
+from dicekit import (
+    Bank,
+    Category,
+    Dice,
+    Die,
+    Farkle,
+    FiveDice,
+    Game,
+    GDice,
+    Hold,
+    Roll,
+    Score,
+    Strike,
+)
 from pig import Pig
 from tests.helpers import define, error_of, refusal, throws
 from tests.own_games import Close, NineTiles, variant
@@ -153,3 +166,14 @@ def test_tuples_that_read_alike_keep_their_brackets():
     game = Game(variant(NineTiles, moves=lambda *_: moves)())
     assert error_of(game.parse_move, "close 1 2 3").code == "ambiguous"
     assert [game.parse_move(game.rules.describe(move, game.state)) for move in moves] == moves
+
+
+def test_under_piggyback_a_bank_must_say_which_kind_it_takes():
+    dice = [Die(weights=[2, 1, 1, 1, 1, 1], name="heavy")]
+    assert rolled(Farkle(dice=dice), "112346").parse_move("bank 1") == Bank([0])
+    assert refusal(rolled(Farkle(dice=dice, piggyback=True), "112346"), "bank 1") == "ambiguous"
+
+
+def test_a_move_that_a_subclass_forbids_is_named_by_its_faces():
+    rules = variant(Farkle, moves=lambda self, state: Farkle.moves(self, state)[:1])()
+    assert "'bank 1 5' cannot" in error_of(rolled(rules, "152334").play, "bank 1 5").message

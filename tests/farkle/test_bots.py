@@ -68,7 +68,7 @@ def test_the_top_bot_follows_the_duel_without_the_penalty(penalty):
         for step in play_game(
             Farkle(target=2000, triple_farkle=penalty), LADDER[-1:] * 2, seed
         ).history:
-            if twin.totals != step.before.totals:
+            if twin.totals != step.before.totals or step.before.rules.penalty(step.before):
                 break
             chances = {each.move: each.expected for each in duel.advise(twin.state)}
             assert chances[step.move] == pytest.approx(max(chances.values()), abs=1e-12)

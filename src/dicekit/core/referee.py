@@ -17,9 +17,9 @@ from dicekit.core.declaration import overrides_play
 from dicekit.core.dice import Dice, DiceLike, exact_dice
 from dicekit.core.die import Die, Draw, fair_die
 from dicekit.core.events import Event, GameOver
-from dicekit.core.moves import Move, Score, Strike
+from dicekit.core.moves import Bank, Move, Roll, Score, Strike
 from dicekit.core.notation.kinds import read_throw
-from dicekit.core.notation.moves import not_now, require_own_text
+from dicekit.core.notation.moves import by_faces, not_now, require_own_text
 from dicekit.core.state import StateT, with_throw_counted
 from dicekit.support.caching import cached_on_instance
 from dicekit.support.errors import IllegalMove, InvalidInput
@@ -103,7 +103,10 @@ class Referee(Generic[StateT]):
         """Return the legal move that equals this one, whose text a saved game can read back."""
         legal = self.moves(state)
         if move not in legal:
-            raise not_now(str(move), legal, state.dice)
+            fits = not isinstance(move, Roll | Bank) or all(
+                p < len(state.dice or ()) for p in move.hold
+            )
+            raise not_now(by_faces(move, state.dice if fits else None), legal, state.dice)
         listed = legal[legal.index(move)]
         require_own_text(listed, legal)
         return listed
@@ -142,7 +145,9 @@ class Referee(Generic[StateT]):
             raise self._wrong_return("apply", _STATE_AND_EVENTS, result) from None
         if over:
             return after, _with_game_over(after, events)
-        return (with_throw_counted(state, after) if thrown.faces else after), events
+        if after.throw == state.throw and thrown.faces:
+            after = with_throw_counted(state, after)
+        return after, events
 
     def successor(self, state: StateT, move: Move, thrown: Dice) -> StateT:
         """Return just the position that `apply` does, which is all that search needs."""

@@ -138,9 +138,12 @@ class RuleSet(abc.ABC, Generic[StateT]):
         if state is None:
             return MoveReader(boxes=spellings).read(text)
         take_all = functools.partial(self._take_all, state)
-        return MoveReader(referee_for(self).moves(state), state.dice, spellings, take_all).read(
-            text
-        )
+        legal = referee_for(self).moves(state)
+        return MoveReader(legal, state.dice, spellings, take_all, self._banks_by_kind()).read(text)
+
+    def _banks_by_kind(self) -> bool:
+        """Say whether a typed bank must tell dice of one face and different kinds apart."""
+        return False
 
     def _take_all(self, state: StateT, kind: type[Roll | Bank]) -> Hold | None:
         """Return the hold that a typed "all" means, where that is not simply every die."""

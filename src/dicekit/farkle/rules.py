@@ -222,6 +222,9 @@ class Farkle(RuleSet[FarkleState]):
         banks = [bank for _, bank, points in keeps if may_bank(state, len(bank.hold), points)]
         return (*[keep.roll for keep in keeps], *banks)
 
+    def _banks_by_kind(self) -> bool:
+        return self.piggyback
+
     def _take_all(self, state: FarkleState, kind: type[Roll | Bank]) -> Hold:
         keeps, legal = self.keeps(state.dice or (), state), referee_for(self).moves(state)
         allowed = [hold for hold in keeps if kind(hold) in legal] or keeps

@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import inspect
 import traceback
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any, cast, final
 
 from dicekit.core.boxes import ByBox, Entry, boxes_of, make_boxes
@@ -27,12 +27,15 @@ from dicekit.scorecard.scoring import RollScores, ScoringTable
 from dicekit.scorecard.state import ScorecardState
 from dicekit.support.caching import cached_property
 from dicekit.support.errors import IllegalMove
-from dicekit.support.fast_attrs import fast_constructor
+from dicekit.support.fast_attrs import fast_constructor, fast_replace
 from dicekit.support.wording import pluralize, quoted
 
 __all__ = ["ScorecardRules", "roll_scores", "scoring_table"]
 
 _BOX_MOVES = (Score, Strike)
+_replace: Callable[..., ScorecardState] = fast_replace(
+    ScorecardState
+)  # every roll comes through it
 _entry, _rolled, _scored = (
     fast_constructor(Entry),
     fast_constructor(Rolled),
@@ -125,7 +128,8 @@ class ScorecardRules(RuleSet[ScorecardState]):
     def check(self, state: ScorecardState, move: Move) -> None:
         """Refuse a move that is not legal, and say why."""
         if isinstance(move, Roll):
-            self._check_roll(state, move)
+            if move.hold.positions or state.throw >= self._table.rolls:
+                self._check_roll(state, move)
         elif isinstance(move, _BOX_MOVES):
             box = self._table.number(move.category)
             if state.dice is None:
@@ -180,7 +184,8 @@ class ScorecardRules(RuleSet[ScorecardState]):
         player = state.players[seat]
         if isinstance(move, Roll):
             dice = self._merged(state, move, thrown) if move.hold.positions else thrown
-            return state.replace(throw=state.throw + 1, dice=dice), (_rolled(player, dice),)
+            replace = _replace if type(state) is ScorecardState else ScorecardState.replace
+            return replace(state, throw=state.throw + 1, dice=dice), (_rolled(player, dice),)
         assert isinstance(move, _BOX_MOVES) and state.dice is not None
         table, summary = self._table, summary_of(cards[seat])
         box = table.numbers[move.category]

@@ -37,12 +37,14 @@ class MoveReader(NamedTuple):
         dice: What lies on the table, so that faces can be named.
         boxes: The game's boxes, if it has any.
         take_all: Gives the hold that "all" means for `Roll` or `Bank`, if not simply every die.
+        banks_by_kind: Whether it matters which kinds of dice a bank leaves.
     """
 
     legal: Sequence[Move] = ()
     dice: Dice | None = None
     boxes: BoxNames | None = None
     take_all: Callable[[type[Roll | Bank]], Hold | None] = lambda _kind: None
+    banks_by_kind: bool = False
 
     def read(self, text: str) -> Move:
         """Return the move that a text means."""
@@ -113,7 +115,7 @@ class MoveReader(NamedTuple):
             others = (Hold(set(range(len(dice))) - set(places)) for places in readings)
             readings = [leftmost_twin(dice, hold).positions for hold in others]
         moves = [kind(places) for places in readings]
-        if kind is Bank:  # nothing is thrown, so one kind will do as well as another
+        if kind is Bank and not self.banks_by_kind:
             shown = [sorted(move.hold.pick(dice).labels) for move in moves]
             moves = [move for n, move in enumerate(moves) if shown[n] not in shown[:n]]
         return self._only_legal(text, moves)

@@ -31,7 +31,8 @@ from dicekit.support.progress import progress_bar
 __all__ = ["FarkleDuel"]
 
 _MAX_ROUNDS = 100
-_LAST_STEP = 1e-6  # a secant step this small leaves an error far below ERROR
+_SMOOTH = 1e-3  # a guess that misses by more is at an edge, which says nothing of the next
+_LEAST_DOUBT = 1e-3  # about a slope, however little it has changed
 
 
 class _Stakes(NamedTuple):
@@ -98,18 +99,21 @@ class FarkleDuel(DuelSolution[FarkleState]):
         self._wins = np.zeros((len(sides), size, size))
         # How much the mover's chance hangs on that after a farkle, by side and total.
         slopes = np.full((len(sides), size), 0.3)
+        misses = np.zeros_like(slopes)  # of the last guess, which the next will miss by too
         with progress_bar(progress, f"Solving {title}") as advance:
             for both in reversed(range(2 * size - 1)):
                 mine = np.arange(max(0, both - size + 1), min(size, both + 1))
-                solved = self._solve_pairs(mine, slopes[:, mine])
-                self._wins[:, mine, both - mine], slopes[:, mine] = solved
+                guess = self._guess(mine, mine[::-1])
+                better = (guess + misses[:, mine]).clip(0, 1)
+                wins, slopes[:, mine] = self._solve_pairs(mine, better, slopes[:, mine])
+                self._wins[:, mine, both - mine] = wins
+                misses[:, mine] = (wins - guess) * (np.abs(wins - guess) < _SMOOTH)
                 advance(len(mine) / size**2)
         return self._wins
 
-    def _solve_pairs(self, mine: Ints, slopes: Floats) -> tuple[Floats, Floats]:
+    def _solve_pairs(self, mine: Ints, wins: Floats, slopes: Floats) -> tuple[Floats, Floats]:
         """Solve all pairs of one sum, by (side, pair). Flipped, each array is the opponent's."""
         theirs = mine[::-1]
-        wins = self._guess(mine, theirs)
         lost, turn = np.full(wins.shape, np.nan), np.zeros(wins.shape)
         busy = np.ones(wins.shape, bool)
         for number in range(_MAX_ROUNDS):
@@ -119,7 +123,7 @@ class FarkleDuel(DuelSolution[FarkleState]):
                     new_turn[side, own] = self._turns(
                         side, mine[own], theirs[own], new_lost[side, own]
                     )
-            moved = new_lost - lost
+            moved, old_slopes = new_lost - lost, slopes.copy()
             np.divide(new_turn - turn, moved, out=slopes, where=np.abs(moved) > 1e-11)
             lost, turn, slopes = new_lost, new_turn, slopes.clip(0, 1 - 1e-9)
             # Each turn's value, as a straight line in the other's: wins = alone - slope * theirs.
@@ -127,9 +131,10 @@ class FarkleDuel(DuelSolution[FarkleState]):
             crossing = (alone - slopes * np.flip(alone)) / (1 - slopes * np.flip(slopes))
             step = crossing.clip(0, 1) - wins
             wins += step if number < 10 else step / 2  # halved, should it go round in circles
-            busy = np.maximum(np.abs(step), np.flip(np.abs(step))) > (
-                _LAST_STEP if number else ERROR
-            )
+            # What a step leaves is its size times the slope's error, which is less than its change.
+            doubt = np.abs(slopes - old_slopes).clip(_LEAST_DOUBT) if number else 1
+            left = np.abs(step) * doubt
+            busy = np.maximum(left, np.flip(left)) > ERROR
             if not busy.any():
                 return wins, slopes
         raise _least_bank_too_high()
@@ -141,8 +146,7 @@ class FarkleDuel(DuelSolution[FarkleState]):
         beyond = max(int((mine + least).max()) - side.target, 0)
         totals = np.arange(low, side.last_total(theirs, lost) + beyond + side.turn.longest)[:, None]
         banked = side.banked(totals, theirs, self._wins[-1 - index])
-        rolls = side.sweep(np.where(totals >= mine + least, banked, -np.inf), lost, low)
-        return np.asarray(rolls[mine - low, -1, np.arange(len(mine))])
+        return side.turn_starts(np.where(totals >= mine + least, banked, -np.inf), lost, mine)
 
     def _guess(self, mine: Ints, theirs: Ints) -> Floats:
         """Carry the slope of the solved neighbours on, for a close first guess."""

@@ -1,5 +1,7 @@
 """One player's side of a Farkle duel: their turn, their last turn, and how far a turn must go."""
 
+import itertools
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -9,6 +11,8 @@ from dicekit.solver.arrays import Floats, Ints
 from dicekit.support.caching import cached_property
 
 __all__ = ["ERROR", "Side", "result_of"]
+
+_BAND = 32  # totals
 
 ERROR = 1e-8
 """What the cut-off may change in one turn's chance."""
@@ -94,12 +98,23 @@ class Side:
         most = (gaps.reshape(leads, len(turn.risk)) / np.maximum(turn.risk, 1e-300)).min(axis=1)
         return np.minimum.accumulate(most[::-1])[::-1]
 
-    def sweep(self, banks: Floats, lost: Floats, first_total: int) -> Floats:
-        """Return `TurnModel.sweep` for rows that are totals, from `first_total` on."""
-        below = max(self.target - first_total, 0)
-        longest = self.turn.longest
-        if self.simple_turn is self.turn or len(banks) - longest <= below:
-            return self.turn.sweep(banks, lost)
-        past = self.simple_turn.sweep(banks[below:], lost)
-        before = self.turn.sweep(banks[: below + longest], lost, past[:longest])
-        return np.concatenate([before, past])
+    def turn_starts(self, banks: Floats, lost: Floats, mine: Ints) -> Floats:
+        """Return the chance at the start of some turns, whose totals `mine` rise.
+
+        `banks` is by (total from the first of those on, turn). The totals are swept in bands, from
+        the highest, and each band leaves out the turns that start above it.
+        """
+        longest, starts = self.turn.longest, mine - mine[0]
+        top = len(banks) - longest
+        past_target = min(self.target - int(mine[0]), top)
+        edges = sorted({top, past_target, *range(0, past_target - _BAND // 2, _BAND), 0})
+        values, rolls = np.empty(len(mine)), np.empty((0, len(self.turn.risk), len(mine)))
+        for low, high in reversed(list(itertools.pairwise(edges))):
+            turn = self.simple_turn if low >= past_target else self.turn
+            some = int(starts.searchsorted(high))
+            beyond = rolls[:longest, :, :some]
+            band = turn.sweep(banks[low : high + longest, :some], lost[:some], beyond)
+            rolls = np.concatenate([band, beyond])
+            own = np.arange(starts.searchsorted(low), some)
+            values[own] = band[starts[own] - low, -1, own]
+        return values

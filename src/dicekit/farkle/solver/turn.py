@@ -18,6 +18,7 @@ import numpy as np
 from dicekit.farkle.hands import Hand
 from dicekit.farkle.odds import throw_odds
 from dicekit.farkle.rules import Farkle, full_hand, must_roll_on, scoring_of
+from dicekit.farkle.solver.maxima import Maxima
 from dicekit.farkle.solver.throws import canonical, hand_graph
 from dicekit.solver.arrays import Floats, Ints, require_within_limits
 from dicekit.support.errors import InvalidInput
@@ -53,11 +54,13 @@ class Block(NamedTuple):
         chances: By (hand, class).
         groups: The classes' keeps, by (keep, class), in several arrays so that few need padding.
             A keep is how far ahead it leads in a table by (points, hand), laid out flat.
+        maxima: The quick way to each class's best keep.
     """
 
     hands: slice
     chances: Floats
     groups: list[Ints]
+    maxima: Maxima
 
 
 class TurnModel:
@@ -95,7 +98,7 @@ class TurnModel:
         starts = [sizes.index(size) for size in dict.fromkeys(sizes)]
         parts = itertools.starmap(slice, itertools.pairwise([*starts, len(hands)]))
         self.blocks = [_block(classes, part) for part in parts]
-        self.work = sum(group.size for block in self.blocks for group in block.groups)
+        self.work = sum(block.maxima.work for block in self.blocks)
         self.span = functools.cache(self._span)
 
     def index(self, hand: Hand) -> int:
@@ -137,21 +140,14 @@ class TurnModel:
             if self.must_roll_again:
                 held[known, -1] = beyond[:, -1]
         flat, risk = held.reshape(-1, columns), self.risk[:, None] * lost
-        blocks = []
-        for block in self.blocks:
-            best = np.empty((block.chances.shape[1], columns))
-            outs = np.split(
-                best, list(itertools.accumulate(each.shape[1] for each in block.groups))
-            )
-            blocks.append(
-                (block.hands, block.chances, best, list(zip(block.groups, outs, strict=False)))
-            )
+        blocks = [
+            (own, chances.take(maxima.order, axis=1), maxima.for_columns(columns))
+            for own, chances, _, maxima in self.blocks
+        ]
         for row in reversed(range(rows)):
             ahead, roll = flat[row * hands :], rolls[row]
-            for own, chances, best, groups in blocks:
-                for group, out in groups:
-                    np.maximum.reduce(ahead.take(group, axis=0), out=out)
-                np.dot(chances, best, out=roll[own])
+            for own, chances, best_keeps in blocks:
+                np.dot(chances, best_keeps(ahead), out=roll[own])
             roll += risk
             np.maximum(roll, banks[row], out=held[row])
             if self.must_roll_again:
@@ -228,4 +224,4 @@ def _block(classes: Sequence[dict[tuple[int, ...], float]], hands: slice) -> Blo
         group = list(some)
         padded = [keeps + keeps[:1] * (len(group[-1]) - len(keeps)) for keeps in group]
         groups.append(np.array(padded).T.copy())
-    return Block(hands, chances, groups)
+    return Block(hands, chances, groups, Maxima(order))
