@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, overload
 import attrs
 
 from dicekit.core.moves import Move, with_leftmost_hold
+from dicekit.core.referee import referee_for
 from dicekit.core.state import State
 from dicekit.play.game import Game
 from dicekit.play.history import Step
@@ -167,6 +168,7 @@ def review(game: Game[Any], solution: Solution[Any] | None = None) -> Review:
             f"solution= takes one such as solve_duel(rules), not {quoted(solution)}.",
             "bad_argument",
         )
+    referee_for(game.rules).require_no_secrets("the coach")
     game = copy.copy(game)  # which no other thread plays on
     solution = solution or usual_solution(game.state, _MAX_NEW_POSITIONS)
     steps = game.history

@@ -50,6 +50,7 @@ def test_spreads_and_chances_are_what_following_the_advice_gives(rules, players,
 
 @few
 @given(small_games(), st.integers(-3, 20), st.integers(0, 99))
+@pytest.mark.slow
 def test_a_target(rules, total, seed):
     solution, game = solve_target(rules, total), Game(rules, seed=seed)
     value = best_value(lambda state, seat: state.cards[seat].total >= total)
@@ -63,6 +64,7 @@ def test_a_target(rules, total, seed):
 
 @few
 @given(small_games(most_boxes=2), st.integers(0, 99))
+@pytest.mark.slow
 def test_a_duel_and_the_bot_that_follows_it(rules, seed):
     duel, game, bot = solve_duel(rules), Game(rules, 2, seed), bots.to_win(rules)
     value = best_value(

@@ -65,6 +65,7 @@ def overriding(rules, method):
 
 @settings(max_examples=settings().max_examples // 4)
 @given(small_games(), st.sampled_from(["moves", "apply"]), st.integers(0, 99))
+@pytest.mark.slow
 def test_it_agrees_with_the_scorecard_solver(rules, method, seed):
     twin = overriding(rules, method)
     quick, slow_one = solve(rules, cache=False), solve(twin)

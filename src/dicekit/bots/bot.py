@@ -50,7 +50,7 @@ class Opponent:
     _state_class: type[State] = State
 
     def choose(self, state: State, rng: random.Random | None = None) -> Move:
-        """Return a legal move for the player whose turn it is.
+        """Return a legal move for the player whose turn it is, going only by what they may see.
 
         >>> from dicekit import Farkle, Game, bots
         >>> bots.ladder(Farkle())[0].choose(Game(Farkle()).state)
@@ -64,7 +64,7 @@ class Opponent:
             )
         if state.over:
             raise game_over()
-        return self._policy(state, rng)
+        return self._policy(referee_for(state.rules).seen_by(state, state.player), rng)
 
     def __repr__(self) -> str:
         return f"<Opponent {self.name!r}>"

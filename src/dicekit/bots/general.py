@@ -10,7 +10,10 @@ from typing import TYPE_CHECKING, Any
 import attrs
 
 from dicekit.bots.bot import Bot, Opponent, any_move
+from dicekit.core.declaration import overrides_play
 from dicekit.core.moves import Move
+from dicekit.core.referee import referee_for
+from dicekit.core.ruleset import RuleSet
 from dicekit.core.state import State
 from dicekit.search.mcts import Budget, best_move
 from dicekit.support.errors import InvalidInput, MissingExtra
@@ -24,7 +27,6 @@ __all__ = [
     "Follow",
     "Search",
     "exact_move",
-    "exact_or_search",
     "general_ladder",
     "has_solver",
 ]
@@ -74,7 +76,7 @@ def exact_move(state: State) -> Move | None:
     from dicekit.solver.general import GeneralDuel, GeneralSolution
     from dicekit.solver.sharing import shared
 
-    if len(state.players) > 2:
+    if len(state.players) > 2 or referee_for(state.rules).has_secrets:
         return None
     solver = GeneralDuel if len(state.players) == 2 else GeneralSolution
     with contextlib.suppress(InvalidInput):
@@ -96,9 +98,9 @@ def _optimal(state: State, _rng: random.Random | None) -> Move:
     return usual_solution(state).advise(state)[0].move
 
 
-def exact_or_search(state: State, rng: random.Random | None) -> Move:
+def _exact_or_search(state: State, rng: random.Random | None) -> Move:
     """Play exactly where that is quick, and else search for about a second."""
-    return (has_solver() and exact_move(state)) or Search(Budget(1000, moves=100_000))(state, rng)
+    return exact_move(state) or Search(Budget(1000, moves=100_000))(state, rng)
 
 
 RANDOM = Opponent("Random", "Plays any legal move, all with the same chance.", any_move)
@@ -108,10 +110,12 @@ _SEARCHERS = (
     Opponent("Strategist", "Tries hundreds of games out before each move.", Search(Budget(200))),
 )
 _MASTER = Opponent(
-    "Master", "Plays a small game perfectly, and searches long in a large one.", exact_or_search
+    "Master", "Plays a small game perfectly, and searches long in a large one.", _exact_or_search
 )
 
 
-def general_ladder() -> tuple[Opponent, ...]:
+def general_ladder(rules: RuleSet[Any]) -> tuple[Opponent, ...]:
     """Return the opponents of a game that has no family, weakest first."""
+    if "seen_by" in overrides_play(rules) and type(rules).imagine is RuleSet.imagine:
+        return (RANDOM,)
     return (RANDOM, *_SEARCHERS, *([_MASTER] if has_solver() else []))

@@ -6,8 +6,8 @@ import math
 from typing import TYPE_CHECKING, Any
 
 from dicekit.bots.bot import Bot, Opponent, require_bot
-from dicekit.bots.general import OPTIMAL, RANDOM, Follow, Search, exact_or_search, general_ladder
-from dicekit.core.referee import require_rules
+from dicekit.bots.general import OPTIMAL, RANDOM, Follow, Search, general_ladder
+from dicekit.core.referee import referee_for, require_rules
 from dicekit.core.ruleset import RuleSet
 from dicekit.family import family_of
 from dicekit.search.mcts import Budget
@@ -26,13 +26,14 @@ _PLAYOUTS = 200
 def ladder(rules: RuleSet[Any]) -> tuple[Opponent, ...]:
     """Return a game's opponents, weakest first. Nothing is solved until one of them needs it.
 
-    Every game has at least three. The top rung is left out without the `solver` extra.
+    Every game has at least three, unless it has secrets and no `imagine`. The top rung is left out
+    without the `solver` extra.
 
     >>> from dicekit import Farkle
     >>> ladder(Farkle())[0].name
     'Billy the Kid'
     """
-    return family_of(rules).ladder() or general_ladder()
+    return family_of(rules).ladder() or general_ladder(rules)
 
 
 def optimal(rules: RuleSet[Any]) -> Opponent:
@@ -43,6 +44,7 @@ def optimal(rules: RuleSet[Any]) -> Opponent:
     """
     import dicekit.solver  # noqa: F401 (so that a missing extra shows now)
 
+    referee_for(rules).require_no_secrets("bots.optimal")
     family_of(rules).require_solvable()
     return OPTIMAL
 
@@ -58,7 +60,7 @@ def to_win(rules: RuleSet[Any]) -> Opponent:
     >>> to_win(FiveDice())
     <Opponent 'Champion'>
     """
-    policy = family_of(rules).to_win() or exact_or_search
+    policy = family_of(rules).to_win() or general_ladder(rules)[-1].choose
     return Opponent("Champion", "Watches the score, and plays only to win.", policy)
 
 
@@ -89,7 +91,8 @@ def search(
 ) -> Opponent:
     """Return a bot that plays any rules by Monte Carlo tree search. It needs no extra.
 
-    It plays for the most points alone, and for the most wins in company.
+    It plays for the most points alone, and for the most wins in company. In a game with secrets it
+    sees only what its player may, and has the rules `imagine` the rest.
 
     Args:
         rules: The game.

@@ -23,7 +23,17 @@ __all__ = [
 
 _Class = TypeVar("_Class", bound=type)
 
-_METHODS_OF_PLAY = ("start", "moves", "check", "throws", "dice_for", "apply", "end_turn")
+_METHODS_OF_PLAY = (
+    "start",
+    "moves",
+    "check",
+    "throws",
+    "dice_for",
+    "apply",
+    "end_turn",
+    "seen_by",
+    "event_seen_by",
+)
 _STANDARD_METHODS: dict[type, dict[str, object]] = {}
 _AS_WRITTEN = "_as_written"
 _FIELD = type(attrs.field())

@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Generic
 
 import attrs
@@ -20,7 +20,7 @@ from dicekit.core.events import Event, GameOver
 from dicekit.core.moves import Bank, Move, Roll, Score, Strike
 from dicekit.core.notation.kinds import read_throw
 from dicekit.core.notation.moves import by_faces, not_now, require_own_text
-from dicekit.core.state import StateT, with_throw_counted
+from dicekit.core.state import State, StateT, with_throw_counted
 from dicekit.support.caching import cached_on_instance
 from dicekit.support.errors import IllegalMove, InvalidInput
 from dicekit.support.limits import MAX_DICE
@@ -44,6 +44,7 @@ class Referee(Generic[StateT]):
         require_rules(rules)
         self._rules = rules
         self.overridden = frozenset(overrides_play(rules))
+        self.has_secrets = bool(self.overridden & {"seen_by", "event_seen_by"})
         # A family's own `check` refuses exactly what its `moves` leaves out, and is far quicker.
         self._trusts_check = not {"moves", "check", "throws"} & self.overridden
         self.has_plain_dice = "dice_for" not in self.overridden and has_plain_dice(rules)
@@ -99,14 +100,36 @@ class Referee(Generic[StateT]):
             return None
         return Throw(parts, self._rules.sides, self._rules.order_matters)
 
+    def seen_by(self, state: StateT, player: str | None) -> StateT:
+        """Return a position as a player, or an onlooker (None), sees it."""
+        if not self.has_secrets:
+            return state
+        seen = self._rules.seen_by(state, player)
+        if not isinstance(seen, State):
+            raise self._wrong_return("seen_by", "a state", seen)
+        return seen
+
+    def events_seen_by(self, events: Iterable[Event], player: str | None) -> list[Event]:
+        """Return those of some events that a player, or an onlooker (None), is told."""
+        told = (self._rules.event_seen_by(event, player) for event in events)
+        return [event for event in told if event is not None]
+
+    def require_no_secrets(self, asker: str) -> None:
+        """Refuse a game with secrets to a tool that would look at them."""
+        if self.has_secrets:
+            raise InvalidInput(
+                f"{asker} would see what the players of {self._rules.title} may not, so it refuses "
+                "a game with secrets. bots.search plays one, and simulate measures it.",
+                "unsupported",
+            )
+
     def as_listed(self, state: StateT, move: Move) -> Move:
         """Return the legal move that equals this one, whose text a saved game can read back."""
         legal = self.moves(state)
         if move not in legal:
-            fits = not isinstance(move, Roll | Bank) or all(
-                p < len(state.dice or ()) for p in move.hold
-            )
-            raise not_now(by_faces(move, state.dice if fits else None), legal, state.dice)
+            dice = self.seen_by(state, state.player).dice
+            fits = not isinstance(move, Roll | Bank) or all(p < len(dice or ()) for p in move.hold)
+            raise not_now(by_faces(move, dice if fits else None), legal, dice)
         listed = legal[legal.index(move)]
         require_own_text(listed, legal)
         return listed

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import abc
 import functools
+import random
 from collections.abc import Hashable, Sequence
 from typing import Any, ClassVar, Generic, final
 
@@ -114,12 +115,34 @@ class RuleSet(abc.ABC, Generic[StateT]):
             state if self.order_matters else _with_dice_sorted(attrs.astuple(state, recurse=False))
         )
 
+    def seen_by(self, state: StateT, player: str | None) -> StateT:
+        """Return the position with all blanked that a player, or an onlooker (None), may not see.
+
+        By default all is public. `moves` must work on what the mover sees, and a position that is
+        blanked already must stay as it is.
+        """
+        return state
+
+    def event_seen_by(self, event: Event, player: str | None) -> Event | None:
+        """Return what a player, or an onlooker (None), is told: the event, a vaguer one or None."""
+        return event
+
+    def imagine(self, seen: StateT, rng: random.Random) -> StateT:
+        """Fill the blanks in what the mover sees at random, for `bots.search`."""
+        if "seen_by" in referee_for(self).overridden:
+            raise InvalidInput(
+                f"{self.title} has secrets, so a search needs imagine(seen, rng): write it to fill "
+                "the blanks of seen_by at random.",
+                "unsupported",
+            )
+        return seen
+
     def preview(self, state: StateT) -> dict[str, int]:
         """Return what each box would score now; by default, nothing."""
         return ByBox()
 
     def view(self, state: StateT) -> dict[str, Any]:
-        """Return what a client may see of a position, ready for JSON: by default, every field."""
+        """Return a position, as `seen_by` gave it, ready for JSON: by default, every field."""
         view: dict[str, Any] = plain_data(state)
         view["cards"] = dict(zip(state.players, view["cards"], strict=True))
         return view

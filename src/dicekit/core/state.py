@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import operator
 from collections.abc import Callable, Hashable, Iterable
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
 
 import attrs
 
@@ -20,8 +20,10 @@ if TYPE_CHECKING:
     from dicekit.core.ruleset import RuleSet
 
 __all__ = [
+    "Ending",
     "State",
     "StateT",
+    "ending_of",
     "own_fields",
     "per_turn",
     "per_turn_keyword",
@@ -53,13 +55,13 @@ def per_turn_keyword(default: _T) -> _T:
 
 @attrs.frozen
 class State:
-    """The base of every position: immutable, hashable, and safe to hand to a bot or a client.
+    """The base of every position: immutable, hashable, and free of the seed.
 
     Attributes:
         players: The names, by seat.
         cards: The cards, by seat.
         seat: Whose turn it is, counted from 0.
-        turn: How many turns this seat has had before.
+        turn: The round: how many turns this seat has had before, unless `pass_turn` skips about.
         throw: How many throws there have been in this turn.
         dice: What lies on the table; None before a turn's first throw.
         left: Who has left the game.
@@ -131,11 +133,17 @@ class State:
         changed: Self = _fields_of(type(self)).replace(self, cards=tuple(cards))
         return changed
 
-    def pass_turn(self) -> Self:
-        """Give the turn to the next player who has not left; clear dice and `per_turn` fields."""
+    def pass_turn(self, to: str | None = None) -> Self:
+        """Give the turn to the next player, or `to` one by name; clear dice and `per_turn` fields.
+
+        Whoever has left is passed over. `turn` grows unless the new seat comes later in the order.
+        """
         seat = (self.seat + 1) % len(self.players)
-        while self.left and self.players[seat] in self.left and seat != self.seat:
-            seat = (seat + 1) % len(self.players)
+        if to is not None:
+            seat = self.players.index(find_player(to, self.players))
+        for _ in self.left:
+            if self.players[seat] in self.left:
+                seat = (seat + 1) % len(self.players)
         fields, turn = _fields_of(type(self)), self.turn + (seat <= self.seat)
         passed: Self = fields.replace(self, seat=seat, turn=turn, **fields.fresh_turn)
         return passed
@@ -156,6 +164,23 @@ class State:
             won = [name for name in playing if name in named]
         finished: Self = fields.replace(self, winners=tuple(won), over=True, **fields.fresh_turn)
         return finished
+
+
+class Ending(NamedTuple):
+    """How a game ended."""
+
+    totals: tuple[int, ...]  # by seat
+    winners: tuple[int, ...]  # their seats
+
+    def share(self, seat: int) -> float:
+        """Return a seat's share of the win."""
+        return 1 / len(self.winners) if seat in self.winners else 0.0
+
+
+def ending_of(state: State) -> Ending:
+    """Return how a finished game ended."""
+    totals = tuple([card.total for card in state.cards])
+    return Ending(totals, tuple(map(state.players.index, state.winners)))
 
 
 def require_state(given: object, taker: str) -> None:

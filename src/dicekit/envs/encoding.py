@@ -61,6 +61,7 @@ class Encoding:
             )
         self.moves = layout.moves if layout and moves is None else _read_moves(moves)
         self._layout, self._observe = layout, observe
+        start = referee_for(start.rules).seen_by(start, start.players[0])
         self._actions = {move: action for action, move in enumerate(self.moves)}
         if observe is None:
             sizes = [len(part) for part in self._parts(start, 0)]
@@ -81,6 +82,7 @@ class Encoding:
 
     def observe(self, state: State, seat: int) -> Observation:
         """Return a position as one seat sees it."""
+        state = referee_for(state.rules).seen_by(state, state.players[seat])
         vector, mask = self._vector(state, seat), np.zeros(len(self.moves), np.int8)
         if len(vector) != len(self._high):
             raise InvalidInput(

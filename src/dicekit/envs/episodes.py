@@ -71,10 +71,11 @@ class Episodes:
         """Show the game: printed (`"human"`), as text (`"ansi"`) or as pixels (`"rgb_array"`)."""
         if self.render_mode is None:
             return None
+        state = referee_for(self._game.rules).seen_by(self._game.state, None)
         if self.render_mode == "rgb_array":
-            return picture(self._game.state)
-        cards = "\n\n".join(f"{name}: {card}" for name, card in self._game.cards.items())
-        text = cards if self._game.dice is None else f"{cards}\n\nDice: {self._game.dice}"
+            return picture(state)
+        cards = "\n\n".join(map("{}: {}".format, state.players, state.cards))
+        text = cards if state.dice is None else f"{cards}\n\nDice: {state.dice}"
         if self.render_mode == "ansi":
             return text
         print(text)

@@ -10,6 +10,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Generic, Protocol, Self, TypeVar, overload
 
+import attrs
+
 from dicekit.core.dice import Dice, DiceLike, trusted_dice
 from dicekit.core.events import Event
 from dicekit.core.moves import Move
@@ -17,15 +19,15 @@ from dicekit.core.referee import game_over, referee_for, require_rules
 from dicekit.core.ruleset import RuleSet, require_seats
 from dicekit.core.scorecard import Scorecard
 from dicekit.core.state import State, StateT
-from dicekit.core.views import plain_data
 from dicekit.play import save_format
 from dicekit.play.history import Step, StepFields, as_step
 from dicekit.play.replay import replay, require_own_name, rules_of, saved_dice, saved_move
 from dicekit.play.revisions import Undone
 from dicekit.play.seeds import SeededDice, read_seed
+from dicekit.play.view import events_view, position_view
 from dicekit.support.errors import BadSave, IllegalMove, InvalidInput
 from dicekit.support.files import write_atomically
-from dicekit.support.inputs import as_int
+from dicekit.support.inputs import as_int, whole_number
 from dicekit.support.limits import MAX_SAVE_BYTES
 from dicekit.support.players import ByPlayer, find_player, read_players
 from dicekit.support.wording import quoted
@@ -233,7 +235,7 @@ class Game(Generic[StateT]):
 
     def preview(self) -> dict[str, int]:
         """Return each box that may be filled now, with its points, bonuses aside."""
-        return self._rules.preview(self._state)
+        return self._rules.preview(self._as_the_mover_sees_it())
 
     def parse_move(self, text: str) -> Move:
         """Read what a player typed: `roll`, `keep 1 5`, `reroll 3`, `bank`, `full house`, ...
@@ -247,7 +249,7 @@ class Game(Generic[StateT]):
         >>> game.parse_move("keep 1 5")
         Roll(hold=Hold([0, 4]))
         """
-        state = self._state
+        state = self._as_the_mover_sees_it()
         try:
             return self._rules.parse_move(text, state)
         except InvalidInput:
@@ -255,26 +257,43 @@ class Game(Generic[StateT]):
                 raise game_over() from None
             raise
 
-    def view(self) -> dict[str, Any]:
-        """Return all that a client may see, ready for JSON, and never the seed.
+    def view(self, player: str | None = None, *, since: int | None = None) -> dict[str, Any]:
+        """Return all that a player, or an onlooker, may see: ready for JSON, and never the seed.
 
         It has the state's fields, and `rules`, `revision`, `player`, `totals`, `preview`, the
-        legal `moves` as text, and the `last_events`.
+        legal `moves` as text, and the `last_events`. In a game with secrets, only the mover's view
+        has a preview and moves.
+
+        With `since`, the revision that a client has, it also has the `events` after that. If an
+        undo has taken back something up to it, `rewound` is true and they start from the beginning.
+
+        >>> from dicekit import FiveDice
+        >>> game = Game(FiveDice(), ["Ann"])
+        >>> _ = game.play("roll", "33366"), game.play("full house")
+        >>> [event["text"] for event in game.view("Ann", since=1)["events"]]
+        ['Ann scores 25 in full house.']
         """
         with self._lock:
-            return {
-                **self._rules.view(self._state),
-                "rules": {"name": self._rules.name, "options": plain_data(self._rules.options)},
-                "revision": self._revision,
-                "player": self.player,
-                "totals": dict(self.totals),
-                "preview": dict(self.preview()),
-                "moves": plain_data(self.moves()),
-                "last_events": plain_data(self._last_step().events if self._steps else ()),
-            }
+            state, steps = self._state, self._steps
+            name = None if player is None else find_player(player, self.players)
+            view = position_view(state, name)
+            view.update(revision=self._revision, last_events=events_view(state, steps[-1:], name))
+            if since is not None:
+                since = whole_number(since, "since", 0, self._revision, "bad_argument")
+                known = self._undone.moves_up_to(since)
+                view.update(events=events_view(state, steps[known:], name), rewound=known is None)
+            return view
 
-    def to_json(self) -> str:
-        """Return the game as JSON text. It holds the seed, so keep it from the players."""
+    def to_json(self, *, seed: bool = True) -> str:
+        """Return the game as JSON text. It holds the seed, so keep it from the players.
+
+        With `seed=False` it is a record to share, with every throw as real dice. That still shows
+        all the dice, so in a game with secrets share it only at the end.
+        """
+        if not isinstance(seed, bool):
+            raise InvalidInput(
+                f"seed must be True or False, not {type(seed).__name__}.", "bad_argument"
+            )
         require_own_name(self._rules)
         if self._position is not None:
             raise InvalidInput(
@@ -282,12 +301,13 @@ class Game(Generic[StateT]):
                 "game.fork() instead.",
                 "unsupported",
             )
-        return save_format.to_json(self._saved())
+        saved = self._saved() if seed else attrs.evolve(self.fork()._saved(), seed=None)
+        return save_format.to_json(saved)
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the game to a file, atomically: a failed save leaves the last one whole."""
+    def save(self, path: str | os.PathLike[str], *, seed: bool = True) -> None:
+        """Write `to_json` to a file, atomically: a failed save leaves the last one whole."""
         with self._lock:  # or a slow thread could put an older game over a newer one
-            write_atomically(_path(path), self.to_json().encode())
+            write_atomically(_path(path), self.to_json(seed=seed).encode())
 
     @overload
     @classmethod
@@ -343,7 +363,7 @@ class Game(Generic[StateT]):
 
     @property
     def state(self) -> StateT:
-        """The position now. It is immutable, and holds no seed."""
+        """The position now. It is immutable, and the host's: it holds all secrets but the seed."""
         return self._state
 
     @property
@@ -407,6 +427,10 @@ class Game(Generic[StateT]):
     def is_daily(self) -> bool:
         """Whether this game came from `Game.daily`, so that all seats get the same dice."""
         return self._source.daily
+
+    def _as_the_mover_sees_it(self) -> StateT:
+        state = self._state
+        return self._referee.seen_by(state, state.player)
 
     def _last_step(self) -> Step[StateT]:
         return as_step(self._steps[-1])

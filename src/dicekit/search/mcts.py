@@ -3,6 +3,9 @@
 Each playout walks down the tree, choosing moves by UCB1 for whoever is to move and sampling the
 dice, adds one node, and plays the game to its end. The nth playout of every first move gets the
 same random numbers, so that luck cancels out of their comparison.
+
+In a game with secrets each playout starts from a position that the rules `imagine`, and a node is
+what its mover sees (information set search).
 """
 
 import math
@@ -12,10 +15,9 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeAlias
 
 from dicekit.core.dice import Dice
-from dicekit.core.ending import ending_of
 from dicekit.core.moves import Move, with_leftmost_hold
 from dicekit.core.referee import referee_for
-from dicekit.core.state import State
+from dicekit.core.state import State, ending_of
 
 __all__ = ["Budget", "best_move"]
 
@@ -41,7 +43,7 @@ class _Edge:
 
     def __init__(self) -> None:
         self.visits, self.reward = 0, 0.0
-        self.children: dict[Dice, _Node] = {}
+        self.children: dict[Dice | State, _Node] = {}
 
 
 _Node: TypeAlias = dict[Move, _Edge]
@@ -103,13 +105,16 @@ class _Search:
 
     def _playout(self, move: Move, edge: _Edge, rng: random.Random) -> None:
         referee, state, path = self._referee, self._state, []
+        if referee.has_secrets:
+            state = state.rules.imagine(state, rng)
         while True:
             path.append((edge, state.seat))
             throw = referee.throw_for(state, move)
             thrown = throw.sorted(throw.sample(rng))
             state = referee.successor(state, move, thrown)
-            is_new = thrown not in edge.children
-            node = edge.children.setdefault(thrown, {})
+            key = referee.seen_by(state, state.player) if referee.has_secrets else thrown
+            is_new = key not in edge.children
+            node = edge.children.setdefault(key, {})
             if is_new or state.over:
                 break
             move, edge = self._select(node, self._different_moves(state), self._rng)
@@ -126,7 +131,7 @@ class _Search:
                 moves = referee.playable(state)
                 move = moves[int(draw() * len(moves))]
             else:
-                move = referee.admit(state, policy(state, rng))[0]
+                move = referee.admit(state, policy(referee.seen_by(state, state.player), rng))[0]
             state = referee.successor(state, move, referee.throw_for(state, move).sample(rng))
             played += 1
         self._moves_played += played

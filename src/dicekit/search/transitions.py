@@ -8,11 +8,10 @@ import attrs
 
 from dicekit.core.chances import Throw
 from dicekit.core.dice import Dice, in_any_order, picked, trusted_dice
-from dicekit.core.ending import Ending, ending_of
 from dicekit.core.moves import Move, Roll
 from dicekit.core.referee import referee_for
 from dicekit.core.ruleset import RuleSet
-from dicekit.core.state import State
+from dicekit.core.state import Ending, State, ending_of
 from dicekit.family import family_of
 
 __all__ = ["Branch", "IsBest", "Transitions", "add_up", "as_chances"]

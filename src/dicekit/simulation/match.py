@@ -8,7 +8,7 @@ import attrs
 
 from dicekit.bots import Bot
 from dicekit.bots.bot import require_bot
-from dicekit.core.referee import game_over, require_rules
+from dicekit.core.referee import game_over, referee_for, require_rules
 from dicekit.core.ruleset import RuleSet, require_seats
 from dicekit.core.state import State, StateT, require_state
 from dicekit.play.game import Game, game_from
@@ -57,13 +57,14 @@ def play_game(
     """
     seated, seed = seat_bots(rules, bots, start), read_seed(seed)
     game = Game(rules, len(seated), seed) if start is None else game_from(start, seed)
+    referee = referee_for(game.rules)
     # Bots are trusted code: one that tried could work the seed out of its rng.
     rngs = [random.Random(f"{seed} bot {seat}") for seat in range(len(seated))]
     for _ in range(read_count(max_moves, "max_moves") * len(seated)):
         state = game.state
         bot = seated[state.seat]
         try:
-            move = bot.choose(state, rngs[state.seat])
+            move = bot.choose(referee.seen_by(state, state.player), rngs[state.seat])
         except Exception as error:
             what = f"{quoted(bot.name)} raised {type(error).__name__}: {error}"
             raise _failure(what, game, seated, seed) from error

@@ -15,10 +15,9 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from dicekit.core.ending import Ending, ending_of
 from dicekit.core.moves import Move, with_leftmost_hold
 from dicekit.core.ruleset import RuleSet
-from dicekit.core.state import State, StateT
+from dicekit.core.state import Ending, State, StateT, ending_of
 from dicekit.family import family_of
 from dicekit.search.graph import Graph
 from dicekit.search.key_check import GraphCheck, merges_positions

@@ -6,10 +6,9 @@ from typing import Any, Generic, Literal
 
 import attrs
 
-from dicekit.core.ending import ending_of
 from dicekit.core.moves import Move
 from dicekit.core.ruleset import RuleSet
-from dicekit.core.state import State, StateT, require_state
+from dicekit.core.state import State, StateT, ending_of, require_state
 from dicekit.solver.distribution import Distribution
 from dicekit.support.caching import without_caches
 from dicekit.support.errors import InvalidInput

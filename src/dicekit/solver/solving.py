@@ -1,8 +1,11 @@
 """Choosing the solver: a family's quick one where that is exact, and otherwise the general one."""
 
+from typing import Any
+
+from dicekit.core.referee import referee_for
 from dicekit.core.ruleset import RuleSet, require_seats
 from dicekit.core.state import StateT
-from dicekit.family import family_of
+from dicekit.family import Family, family_of
 from dicekit.solver.general import GeneralDuel, GeneralSolution, GeneralTarget
 from dicekit.solver.solution import DuelSolution, Solution
 from dicekit.support.inputs import read_count, whole_number
@@ -22,8 +25,8 @@ def solve(
     """Work out the play that makes the most points, under any rules.
 
     Scorecard games and Farkle that override no method of play have quick solvers. All others get
-    the general one, which works from the position asked, when it is asked. What is too large, or
-    might never end, is refused with `InvalidInput`.
+    the general one, which works from the position asked, when it is asked. What is too large, might
+    never end or has secrets is refused with `InvalidInput`.
 
     Args:
         rules: The game.
@@ -35,8 +38,8 @@ def solve(
     >>> round(solve(Farkle.preset("basic")).expected, 2)
     446.57
     """
-    limit = read_count(max_positions, "max_positions")
-    return family_of(rules).solve(cache, progress) or GeneralSolution(rules, limit, progress)
+    family, limit = _checked("solve", rules, max_positions)
+    return family.solve(cache, progress) or GeneralSolution(rules, limit, progress)
 
 
 def solve_duel(
@@ -55,7 +58,7 @@ def solve_duel(
     >>> round(solve_duel(Farkle.preset("basic", target=2000)).first_player_wins, 2)
     0.58
     """
-    family, limit = family_of(rules), read_count(max_positions, "max_positions")
+    family, limit = _checked("solve_duel", rules, max_positions)
     require_seats(rules, read_players(2))
     return family.solve_duel(cache, progress) or GeneralDuel(rules, limit, progress)
 
@@ -77,8 +80,13 @@ def solve_target(
     >>> round(solve_target(Farkle(), 1000).expected, 2)
     0.33
     """
-    family, limit = family_of(rules), read_count(max_positions, "max_positions")
+    family, limit = _checked("solve_target", rules, max_positions)
     total = whole_number(total, "the total", -(10**15), 10**15, "bad_argument")
     return family.solve_target(total, cache, progress) or GeneralTarget(
         rules, total, limit, progress
     )
+
+
+def _checked(asker: str, rules: RuleSet[Any], max_positions: int) -> tuple[Family[Any], int]:
+    referee_for(rules).require_no_secrets(asker)
+    return family_of(rules), read_count(max_positions, "max_positions")

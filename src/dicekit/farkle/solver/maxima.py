@@ -55,7 +55,7 @@ class Maxima:
         def work_out(values: Floats) -> Floats:
             values.take(leaves, 0, inputs, "clip")
             for step, out in steps:
-                np.maximum.reduce(slots.take(step, 0), 0, None, out)
+                np.maximum.reduce(slots.take(step, 0), out=out)
             return maxima
 
         return work_out

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from dicekit.core.ending import ending_of
+from dicekit.core.state import ending_of
 from dicekit.scorecard.rules import ScorecardRules
 from dicekit.scorecard.solver.card_tree import CardTree
 from dicekit.scorecard.solver.chance_table import DUEL, Cells, ChanceTable, Payoff

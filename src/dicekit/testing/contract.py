@@ -1,13 +1,11 @@
-"""Test your own rule set as the built-in ones are tested. This needs no extra."""
+"""Playing random games, and checking each step against the contract of a rule set."""
 
 import json
 import random
-from collections.abc import Hashable
 from typing import Any
 
 import attrs
 
-from dicekit.core.declaration import overrides_play
 from dicekit.core.events import Event
 from dicekit.core.moves import Move
 from dicekit.core.referee import referee_for
@@ -17,25 +15,14 @@ from dicekit.family import family_of
 from dicekit.play.game import Game
 from dicekit.play.history import transcript
 from dicekit.play.seeds import numbered_seed, read_seed
-from dicekit.search.graph import Graph
-from dicekit.search.key_check import (
-    GraphCheck,
-    compare_order,
-    compare_orders,
-    compare_twins,
-    merges_positions,
-)
-from dicekit.search.size_limit import MAX_GRAPH_BYTES, SizeLimit
-from dicekit.search.transitions import Transitions
-from dicekit.support.errors import DicekitError, InvalidInput
+from dicekit.support.errors import DicekitError
 from dicekit.support.inputs import read_count
 from dicekit.support.limits import MAX_MOVES
-from dicekit.support.progress import no_progress
+from dicekit.testing.keys import KeyCheck
+from dicekit.testing.leaks import check_secrets
 
 __all__ = ["check_rules"]
 
-_KEY_CHECK_WORK = 100_000  # moves applied, to compare positions that share a key
-_SMALL_GAME = 3000  # positions
 _MOVES_TRIED = 100  # of those listed in one position
 
 
@@ -52,7 +39,10 @@ def check_rules(
     - each move's text reads back, views are JSON, and a saved game opens the same;
     - the game ends within `max_moves`, also when a player leaves, who then cannot move or win;
     - positions that share a `search_key` have the same future, and unless `order_matters`, so
-      has a throw in another order.
+      has a throw in another order;
+    - with secrets: throws that lead to positions which look the same to a player also give that
+      player the same events and view, the mover's moves need no secret, and `imagine` agrees
+      with what was seen.
 
     >>> from dicekit import GDice
     >>> check_rules(GDice(), games=2)
@@ -65,7 +55,7 @@ def check_rules(
     except DicekitError as error:
         raise AssertionError(str(error)) from error
     seats = range(rules.min_players, min(rules.max_players, rules.min_players + 2) + 1)
-    keys = _KeyCheck(rules)
+    keys = KeyCheck(rules)
     for number in range(games):
         trial = _Trial(rules, keys, seats[-1 - number % len(seats)], numbered_seed(seed, number))
         try:
@@ -81,65 +71,12 @@ def _require(condition: object, complaint: str) -> None:
         raise AssertionError(complaint)
 
 
-class _KeyCheck:
-    """Compares the positions of all trials that share a key, until it has done enough work."""
-
-    def __init__(self, rules: RuleSet[Any]) -> None:
-        self.rules, self.transitions = rules, Transitions(rules)
-        self.seen: dict[Hashable, State] = {}
-        is_ours = family_of(rules).owns_search_key() and not overrides_play(rules)
-        self.is_needed = merges_positions(rules) and not is_ours
-
-    def check(self, state: State, move: Move, rng: random.Random) -> None:
-        if not self.is_needed:
-            return
-        referee = referee_for(self.rules)
-        throw = referee.throw_for(state, move)
-        states = [state]
-        try:
-            if throw.count > 1 and not self.rules.order_matters:
-                thrown = throw.sample(rng)
-                states += compare_order(
-                    self.transitions, state, move, thrown, throw.shuffled(thrown, rng)
-                )
-            for each in states:
-                if not each.over:
-                    self.compare_with_earlier(each, rng)
-        except InvalidInput as error:
-            raise AssertionError(str(error)) from error
-
-    def check_whole_game(self) -> None:
-        """Check a small game as the solver would, which finds what random games seldom meet."""
-        if not self.is_needed:
-            return
-        graph, start = Graph(self.rules, None), Game(self.rules, self.rules.min_players).state
-        limit = SizeLimit(graph, _SMALL_GAME, MAX_GRAPH_BYTES, no_progress)
-        try:
-            graph.node(start)
-            graph.expand(limit)
-            GraphCheck(graph).new_nodes(start, 0, limit.applied, no_progress)
-        except InvalidInput as error:
-            if error.code != "too_large":
-                raise AssertionError(str(error)) from error
-
-    def compare_with_earlier(self, state: State, rng: random.Random) -> None:
-        key = len(state.players), self.transitions.key(state)
-        earlier, self.seen[key] = self.seen.get(key, state), state
-        outcomes = sum(each.throw.outcome_count for each in self.transitions.branches(state))
-        if self.transitions.applied + 10 * outcomes > _KEY_CHECK_WORK:
-            return
-        if earlier != state:
-            compare_twins(self.transitions, earlier, state)
-        if not self.rules.order_matters and (state.dice is None or rng.random() < 0.1):
-            compare_orders(self.transitions, state, rng)
-
-
 class _Trial:
     """One random game, checked at every move."""
 
     game: Game[Any] | None = None
 
-    def __init__(self, rules: RuleSet[Any], keys: _KeyCheck, players: int, seed: str) -> None:
+    def __init__(self, rules: RuleSet[Any], keys: KeyCheck, players: int, seed: str) -> None:
         self.keys = keys
         self.rules, self.players, self.seed = rules, players, seed
         self.rng = random.Random(seed)
@@ -157,9 +94,9 @@ class _Trial:
         for number in range(max_moves):
             if game.over:
                 break
+            state, before = game.state, _snapshot(game.state)
             if number & (number - 1) == 0:  # ever more rarely, as this replays the game
                 self.check_save_and_view(game)
-            state, before = game.state, _snapshot(game.state)
             if number == leaves_at:
                 game.leave(self.rng.choice(state.playing))
             else:
@@ -190,6 +127,7 @@ class _Trial:
             _require(throw not in self.throws, "a seat's turn and throw repeat, and so its dice.")
             self.throws.add(throw)
         self.keys.check(state, move, self.rng)
+        check_secrets(game, move, self.rng)
         game.play(move)
 
     def check_listed(self, state: State, before: object, move: Move) -> None:
@@ -207,7 +145,7 @@ class _Trial:
         )
 
     def check_save_and_view(self, game: Game[Any]) -> None:
-        json.dumps(game.view())
+        json.dumps([game.view(player) for player in (None, *game.players)])
         twin = Game.from_json(game.to_json(), self.rules)
         same = twin.state == game.state and twin.events == game.events
         _require(same, "the saved game does not open as the same game.")

@@ -1,0 +1,70 @@
+"""Hunting for leaks in a game with secrets."""
+
+import copy
+import random
+from typing import Any
+
+from dicekit.core.dice import Dice
+from dicekit.core.moves import Move
+from dicekit.core.referee import referee_for
+from dicekit.core.ruleset import RuleSet
+from dicekit.core.state import State
+from dicekit.play.game import Game
+from dicekit.support.wording import quoted
+
+__all__ = ["check_secrets"]
+
+_THROWS_TRIED = 6
+
+
+def check_secrets(game: Game[Any], move: Move, rng: random.Random) -> None:
+    """Raise `AssertionError` if a position, or the move about to be played, gives a secret away."""
+    referee = referee_for(game.rules)
+    if not referee.has_secrets:
+        return
+    _check_the_movers_side(game.state, rng)
+    throw = referee.throw_for(game.state, move)
+    twins: dict[Dice, Game[Any]] = {}
+    for _ in range(_THROWS_TRIED if throw.count else 0):
+        thrown, twin = throw.sample(rng), copy.copy(game)
+        twin.play(move, thrown)
+        twins[thrown] = twin
+    for player in None, *game.players:
+        by_looks: dict[State, tuple[Dice, Game[Any]]] = {}
+        for thrown, twin in twins.items():
+            other, earlier = by_looks.setdefault(
+                referee.seen_by(twin.state, player), (thrown, twin)
+            )
+            if earlier.state == twin.state:
+                continue
+            one, two = earlier.view(player), twin.view(player)
+            for key in (key for key in one if one[key] != two.get(key)):
+                raise AssertionError(
+                    f"{str(move)!r} with {other} and with {thrown} look the same to "
+                    f"{player or 'an onlooker'} by seen_by, but their view's {key!r} differs: "
+                    f"{one[key]} and {two.get(key)}. Hide it in event_seen_by, or in view."
+                )
+
+
+def _check_the_movers_side(state: State, rng: random.Random) -> None:
+    rules, referee = state.rules, referee_for(state.rules)
+    seen = referee.seen_by(state, state.player)
+    if referee.seen_by(seen, state.player) != seen:
+        raise AssertionError("seen_by changes a position that it has blanked already.")
+    if (seen.seat, seen.over) != (state.seat, state.over):
+        raise AssertionError("seen_by must leave `seat` and `over` as they are.")
+    if tuple(rules.moves(seen)) != tuple(rules.moves(state)):
+        raise AssertionError(
+            "the mover's moves hang on something that seen_by hides from them, and so give it away."
+        )
+    # A bot imagines only when it has a choice. Before that, its own dice may not be thrown yet.
+    if type(rules).imagine is RuleSet.imagine or len(rules.moves(state)) < 2:
+        return
+    seed = rng.getrandbits(64)
+    imagined = rules.imagine(seen, random.Random(seed))
+    if not isinstance(imagined, State) or referee.seen_by(imagined, state.player) != seen:
+        raise AssertionError(
+            f"imagine must agree with what was seen, but gives {quoted(imagined)}."
+        )
+    if rules.imagine(seen, random.Random(seed)) != imagined:
+        raise AssertionError("imagine must take all its chance from rng.")
