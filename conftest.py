@@ -17,7 +17,9 @@ settings.register_profile(
 settings.register_profile(
     "thorough", settings.get_profile("dicekit"), max_examples=1000, derandomize=False
 )
-settings.register_profile("unshrunk", settings.get_profile("dicekit"), phases=[Phase.generate])
+settings.register_profile(
+    "unshrunk", settings.get_profile("dicekit"), phases=[Phase.explicit, Phase.generate]
+)
 settings.load_profile("dicekit")
 
 

@@ -7,7 +7,7 @@ The other examples use `play` and `play_rules`, which offer bots and hints for a
 import argparse
 import copy
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -15,6 +15,7 @@ from dicekit import (
     BadSave,
     Dice,
     DicekitError,
+    Event,
     Farkle,
     FarkleState,
     FiveDice,
@@ -178,6 +179,15 @@ def save(game: Game[Any], path: Path) -> None:
     print(f"Saved as {str(path)!r}.")
 
 
+def tell(game: Game[Any], events: Sequence[Event]) -> None:
+    """Print events: a lone person's as they may know them, and otherwise as anyone may."""
+    people = set(game.players) - set(seated_bots(game))
+    reader = people.pop() if len(people) == 1 else None
+    for event in events:
+        if told := game.rules.event_seen_by(event, reader):
+            print(told)
+
+
 def obey(game: Game[Any], text: str) -> None:
     match text.lower().split():
         case ["quit"]:
@@ -191,9 +201,9 @@ def obey(game: Game[Any], text: str) -> None:
         case ["save", *_]:
             save(game, file_named(text.strip()[len("save") :].strip() or "dicekit-game.json"))
         case [] if game.dice is None:
-            print(*game.play(Roll()), sep="\n")
+            tell(game, game.play(Roll()))
         case _:
-            print(*game.play(text), sep="\n")
+            tell(game, game.play(text))
 
 
 def play(game: Game[Any]) -> None:
@@ -203,7 +213,7 @@ def play(game: Game[Any]) -> None:
     try:
         while not game.over:
             if game.player in seated:
-                print(*game.play(seated[game.player].choose(game.state)), sep="\n")
+                tell(game, game.play(seated[game.player].choose(game.state)))
             else:
                 ask(f"{game.player} ({show(game)})> ", lambda text: obey(game, text))
     except (EOFError, KeyboardInterrupt):

@@ -9,10 +9,12 @@ import sysconfig
 import types
 from pathlib import Path
 
+import httpx
 import pytest
 from markdown_it import MarkdownIt
 
 from dicekit import Game
+from tests.examples.web.serving import serving
 from tests.helpers import ROOT, slow
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -114,6 +116,10 @@ def test_a_command(command, checkout):
         "TEXTUAL_DRIVER": "textual.drivers.headless_driver:HeadlessDriver",
         "TEXTUAL_PRESS": "q",
     }
+    if command.endswith("examples/web"):
+        with serving(command, checkout / "web.sqlite", cwd=checkout, env=environment) as server:
+            assert "Dice table" in httpx.get(server.url, trust_env=False).text
+        return
     done = subprocess.run(
         command, shell=True, cwd=checkout, env=environment, input="", capture_output=True, text=True
     )
