@@ -63,12 +63,12 @@ function showGame(game, before) {
   if (!ui.events.length) byId("log").replaceChildren();
   ui.events.push(...game.events);
   byId("log").append(...game.events.map((event) => element("p", {}, event.text)));
-  byId("log").scrollTop = byId("log").scrollHeight;
   if (game.revision === before?.revision) return;
   byId("hint").textContent = "";
   // On a card the held dice stay where they lie; in Farkle they leave the table.
   const keepsHold = game.rolls_left > 0 && game.dice && game.turn === before?.turn && game.seat === before.seat;
   select({ held: keepsHold ? ui.held : [], striking: false, count: null });
+  byId("log").scrollTop = byId("log").scrollHeight;
   if (!before && ui.myTurn) byId("roll").focus();
 }
 
