@@ -2,6 +2,7 @@
 
 python examples/advisor.py five-dice 33366 --card "sixes=18, chance=22" --rolls-left 1
 python examples/advisor.py farkle 1 5 2 --turn-points 350
+python examples/advisor.py farkle 1 5 2 --turn-points 350 --beat 950
 
 For Farkle with weighted or wild dice, see kingdom_come.py.
 """
@@ -60,21 +61,32 @@ def main() -> None:
     parser.add_argument("--rolls-left", type=int, default=2)
     parser.add_argument("--turn-points", type=int, default=0, help="Farkle: set aside so far")
     parser.add_argument("--farkles", type=int, default=0, choices=range(3), help="Farkle: in a row")
+    parser.add_argument(
+        "--beat",
+        type=int,
+        metavar="TOTAL",
+        help="play for the best chance of more than this; in Farkle, in this turn.\n"
+        "With most boxes open, that can take minutes",
+    )
     arguments = parser.parse_args()
     try:
-        from dicekit.solver import solve
+        from dicekit.solver import solve, solve_target
 
         rules = find_rules(arguments.game)
         state = position(rules, arguments)
-        advice = solve(rules).advise(state)
+        solution = (
+            solve(rules) if arguments.beat is None else solve_target(rules, arguments.beat + 1)
+        )
+        advice = solution.advise(state)
     except DicekitError as error:
         parser.error(str(error))
     except KeyboardInterrupt:
         parser.exit(130)
-    print(f"{'move':<28}{'expected':>9}{'cost':>8}")
+    heading, form = ("chance", ".2%") if solution.units == "chance" else ("expected", ".2f")
+    print(f"{'move':<28}{heading:>9}{'cost':>8}")
     for each in advice[:8]:
         cost = advice[0].expected - each.expected
-        print(f"{rules.describe(each.move, state):<28}{each.expected:>9.2f}{cost:>8.2f}")
+        print(f"{rules.describe(each.move, state):<28}{each.expected:>z9{form}}{cost:>z8{form}}")
 
 
 if __name__ == "__main__":

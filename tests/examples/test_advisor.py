@@ -1,5 +1,6 @@
 import pytest
 
+from dicekit import FiveDice, Scorecard
 from tests.examples.running import run
 
 
@@ -14,6 +15,17 @@ def test_the_best_move_costs_nothing():
         ["bank", "1", "5", "2150.00", "0.00"],
         ["bank", "1", "2100.00", "50.00"],
     ]
+
+
+@pytest.mark.slow
+def test_beating_a_total_takes_more_than_a_tie() -> None:
+    card = ", ".join(f"{box}=0" for box in Scorecard(FiveDice()) if box != "chance")
+    position = "five-dice", "44556", "--card", card, "--rolls-left", "1"
+    heading, best, *_ = run("advisor.py", *position, "--beat", "24").splitlines()
+    assert heading.split() == ["move", "chance", "cost"]
+    assert best.split() == ["keep", "4", "5", "5", "6", "33.33%", "0.00%"]
+    sure = run("advisor.py", "farkle", "153", "--turn-points", "300", "--beat", "400")
+    assert sure.splitlines()[1].split() == ["bank", "1", "5", "100.00%", "0.00%"]
 
 
 @pytest.mark.parametrize(
