@@ -38,6 +38,7 @@ class CardScreen(PlayScreen):
                     yield Action("Score", "score")
                     yield Action("Strike", "strike")
                     yield Action("Reset r", "reset")
+                yield Line(id="chances")
                 yield Line(id="notice")
                 yield Latest()
         yield Footer(compact=True)

@@ -1,6 +1,5 @@
 """The table of Farkle."""
 
-import functools
 from collections.abc import Iterable, Iterator
 from typing import ClassVar
 
@@ -10,8 +9,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.widgets import Footer, Static
 
-from dicekit import Bank, Die, Farkle, Farkled, FarkleState, Move, Piggyback, Roll, bots
-from table.background import in_background, result_of
+from dicekit import Bank, Die, Farkle, Farkled, FarkleState, Piggyback, Roll
 from table.dice import GOLD, GREY, RED, DiceRow, kept_dice
 from table.play_screen import PlayScreen
 from table.widgets import Action, Latest, Line, fitted
@@ -53,6 +51,7 @@ class FarkleScreen(PlayScreen):
                 yield Line(id="notice")
             with Vertical(id="side"):
                 yield Static(id="scores")
+                yield Line(id="chances")
                 yield Line(id="warnings")
                 yield Latest()
         yield Footer(compact=True)
@@ -113,13 +112,6 @@ class FarkleScreen(PlayScreen):
             yield f"Any {state.open_set[0]} adds on to your set."
         if (least := self.rules.least_bank(state)) > state.turn_points:
             yield f"Scoring takes at least {least:,}."
-
-    async def best_move(self) -> tuple[Move, str]:
-        if not (self.game.state.final_round or self.rules.piggyback):  # which solve refuses
-            return await super().best_move()
-        choose = functools.partial(bots.ladder(self.rules)[-1].choose, self.game.state)
-        reason = "to win" if self.game.state.final_round else "as the best bot would"
-        return await result_of(in_background(choose), self.explain_wait), reason
 
     def action_piggyback(self) -> None:
         self.attempt(lambda: self.play(Piggyback()))

@@ -3,7 +3,6 @@
 import asyncio
 import functools
 from collections.abc import Callable
-from concurrent.futures import Future
 from typing import Any, ClassVar
 
 from textual import work
@@ -25,9 +24,10 @@ from dicekit import (
     Move,
     Roll,
     State,
+    bots,
 )
-from dicekit.solver import Solution, solve
 from table.background import in_background, result_of
+from table.chances import chances_at, has_chances, solution_of
 from table.dice import Die
 from table.match import Match
 from table.report_screen import ReportScreen
@@ -35,6 +35,7 @@ from table.widgets import Latest, Line
 
 NEWS = (BonusEarned, Farkled, FinalRound, GameOver, HotDice)
 SOLVING = "is working out the best play. That takes a while, the first time only."
+CHANCES = "To win (all play for points):"
 
 
 class PlayScreen(Screen[None]):
@@ -53,6 +54,7 @@ class PlayScreen(Screen[None]):
         super().__init__()
         self.match, self.pace = match, pace
         self.held = Hold()
+        self.moved = asyncio.Event()
 
     @property
     def game(self) -> Game[Any]:
@@ -71,7 +73,25 @@ class PlayScreen(Screen[None]):
         self.draw()
 
     def on_mount(self) -> None:
+        if has_chances(self.game.state):
+            self.follow_chances()
         self.go_on()
+
+    @work(group="chances")
+    async def follow_chances(self) -> None:
+        """Work on one position at a time, and then on the latest: those between are skipped."""
+        line = self.query_one("#chances", Line)
+        line.display = True
+        while await self.moved.wait():
+            self.moved.clear()
+            working = in_background(functools.partial(chances_at, self.game.state))
+            try:
+                chances = await asyncio.wrap_future(working)
+            except DicekitError:  # rules that the solver refuses
+                line.display = False
+                return
+            if not self.moved.is_set():
+                line.say(f"{CHANCES}\n{chances}")
 
     def attempt(self, action: Callable[[], object]) -> None:
         """Do what a person asked for, or show why not."""
@@ -104,6 +124,8 @@ class PlayScreen(Screen[None]):
         return history[-1].events if history else ()
 
     def go_on(self) -> None:
+        self.query_one("#chances", Line).say(CHANCES)
+        self.moved.set()
         news = [event for event in self.last_events() if isinstance(event, NEWS)]
         bad = any(isinstance(event, Farkled) for event in news)
         self.notify_of(" ".join(map(str, news)), "bad" if bad else "good")
@@ -185,13 +207,13 @@ class PlayScreen(Screen[None]):
             self.notify_of(f"Hint: {self.said(move)}, {reason}.", "hint")
 
     async def best_move(self) -> tuple[Move, str]:
-        solution = await result_of(self.solution, self.explain_wait)
-        best = solution.advise(self.game.state)[0]
-        return best.move, f"for {best.expected:,.1f} on average"
+        state = self.game.state
+        if len(state.playing) == 1 and not self.game.rules.options.get("piggyback"):
+            solution = await result_of(solution_of(state.rules), self.explain_wait)
+            best = solution.advise(state)[0]
+            return best.move, f"for {best.expected:,.1f} on average"
+        choosing = in_background(functools.partial(bots.to_win(state.rules).choose, state))
+        return await result_of(choosing, self.explain_wait), "playing to win"
 
     def explain_wait(self) -> None:
         self.notify_of(f"The coach {SOLVING} You can play on.")
-
-    @functools.cached_property
-    def solution(self) -> Future[Solution[Any]]:
-        return in_background(functools.partial(solve, self.game.rules))

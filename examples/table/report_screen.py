@@ -1,6 +1,8 @@
 """The coach's report."""
 
+import asyncio
 import copy
+import functools
 from typing import ClassVar
 
 from textual import work
@@ -8,12 +10,18 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.screen import ModalScreen
+from textual.widgets import Static
 
 from dicekit import DicekitError
-from dicekit.review import review
+from dicekit.review import Decision, review
 from table.background import in_background, result_of
+from table.chances import chances_at, has_chances
 from table.match import Match
+from table.plot import HEIGHT, plot, sampled
 from table.widgets import Action, Line
+
+MARKED = 5
+BY_POINTS = "Mistakes count points, so a gamble that plays to win may be among them."
 
 
 class ReportScreen(ModalScreen[None]):
@@ -30,6 +38,7 @@ class ReportScreen(ModalScreen[None]):
         with Vertical(classes="dialog"):
             yield Line(str(self.game.events[-1]) if self.game.over else "So far", id="heading")
             with VerticalScroll():
+                yield Static(id="plot")
                 yield Line(id="report")
             with Horizontal(classes="buttons"):
                 yield Action("Close esc", "dismiss")
@@ -40,8 +49,32 @@ class ReportScreen(ModalScreen[None]):
     @work
     async def write(self) -> None:
         report = self.query_one("#report", Line)
-        writing = in_background(lambda: review(self.game).report(*self.people))
+        writing = in_background(lambda: review(self.game))
         try:
-            report.say(await result_of(writing, lambda: report.say("The coach is thinking...")))
+            judged = await result_of(writing, lambda: report.say("The coach is thinking..."))
+            text = judged.report(*self.people)
+            report.say(text)
+            if not (self.game.history and has_chances(self.game.state)):
+                return
+            judge = self.people or self.game.players
+            worst = [each for each in judged.mistakes if each.player in judge][:MARKED]
+            for number, mistake in enumerate(worst, 1):
+                text = text.replace(f"\n  {mistake}", f"\n{number} {mistake}", 1)
+            report.say(f"{text}\n{BY_POINTS}" if worst else text)
+            await self.draw(worst)
         except DicekitError as error:
             report.say(error, "bad")
+
+    async def draw(self, marked: list[Decision]) -> None:
+        picture = self.query_one("#plot", Static)
+        picture.update("Working out how the chances moved..." + "\n" * (HEIGHT + 1))
+        picture.display = True
+        columns = []
+        try:
+            for state in sampled(self.game):  # one by one, so that closing the report ends the work
+                working = in_background(functools.partial(chances_at, state))
+                columns.append(await asyncio.wrap_future(working))
+        except DicekitError:  # a game too long to follow
+            picture.display = False
+        else:
+            picture.update(plot(self.game, columns, marked))

@@ -6,6 +6,7 @@ from rich.color import Color
 
 from dicekit import FiveDice, Game, GDice, Roll, Score, Strike
 from dicekit.solver import solve
+from table.background import in_background
 from table.dice import GREY
 from tests.examples.table.sitting import at_the_table
 from tests.helpers import error_of, fill
@@ -148,7 +149,8 @@ async def test_a_bots_move_is_shown_before_it_is_played(table, pauses):
 @at_the_table
 async def test_the_screen_answers_while_a_hint_is_solved(table, monkeypatch):
     go = threading.Event()
-    monkeypatch.setattr("table.play_screen.solve", lambda rules: go.wait() and solve(rules))
+    slow = in_background(lambda: go.wait() and solve(FiveDice()))
+    monkeypatch.setattr("table.play_screen.solution_of", lambda _rules: slow)
     await table.resume(rolled(FiveDice(), "66666"))
     await table.press("h")
     await table.until(lambda: "working out" in table.text("#notice"))
