@@ -49,6 +49,7 @@ nav:
   - How to:
       - how-to/dice.md
       - how-to/house-rules.md
+      - how-to/secrets.md
       - how-to/host.md
       - how-to/score-pad.md
       - how-to/solve.md
