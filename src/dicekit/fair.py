@@ -4,7 +4,7 @@ The host makes a secret and publishes its commitment. Then each player contribut
 the game is played with the seed made from all of them. At the end the host reveals the secret.
 
 That proves that the dice were fixed before play, and that nobody chose them alone. It does not keep
-the host from knowing them in advance.
+the host from knowing them in advance, so a host who writes the last contribution can choose them.
 
 >>> from dicekit import FiveDice, Game
 >>> secret, words = new_secret(), ["Ann's word", "Bob's word"]

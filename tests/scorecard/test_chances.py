@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dicekit import FiveDice, Game, Roll, Score, Strike, bots, odds
-from dicekit.solver import solve, solve_duel, solve_target
+from dicekit.solver import Distribution, solve, solve_duel, solve_target
 from tests.helpers import advance, error_of
 from tests.own_games import Three
 from tests.recursion import best_value, endings_under
@@ -141,3 +141,14 @@ def test_the_odds_of_so_many_points():
     assert odds.chance(FiveDice(), "sixes", "66612", 1, at_least=24) == Fraction(11, 36)
     assert odds.chance(FiveDice(), "chance", at_least=30) == Fraction(91, 216) ** 5
     assert odds.chance(FiveDice(), "chance", at_least=31) == 0
+
+
+def test_a_refusal_names_only_the_limit_that_is_passed():
+    refusal = error_of(lambda: solve_duel(FiveDice()).first_player_wins)
+    assert refusal.code == "too_large" and "GB" in refusal.message
+    assert "steps" not in refusal.message
+
+
+@pytest.mark.parametrize("total", ["3", None, float("nan")])
+def test_a_total_must_be_a_number(total):
+    assert error_of(Distribution({3: 1}).at_least, total).code == "bad_argument"

@@ -270,7 +270,8 @@ class Game(Generic[StateT]):
         >>> from dicekit import FiveDice
         >>> game = Game(FiveDice(), ["Ann"])
         >>> _ = game.play("roll", "33366"), game.play("full house")
-        >>> [event["text"] for event in game.view("Ann", since=1)["events"]]
+        >>> view = game.view("Ann", since=1)
+        >>> [event["text"] for event in view["events"]]
         ['Ann scores 25 in full house.']
         """
         with self._lock:

@@ -19,10 +19,14 @@ _MAX_STEPS = 10**12
 
 def require_within_limits(title: str, size: int, steps: int, way_out: str) -> None:
     """Refuse work that would need more than so many bytes, or steps of arithmetic."""
-    if size > _MAX_BYTES or steps > _MAX_STEPS:
-        raise InvalidInput(
-            f"{title} is too large to solve: it would need {rough_bytes(size)} and "
-            f"{rough_count(steps)} steps, and the limits are {rough_bytes(_MAX_BYTES)} and "
-            f"{rough_count(_MAX_STEPS)} steps. {way_out}",
-            "too_large",
-        )
+    if size > _MAX_BYTES:
+        needed, limit = rough_bytes(size), rough_bytes(_MAX_BYTES)
+    elif steps > _MAX_STEPS:
+        needed, limit = f"{rough_count(steps)} steps", rough_count(_MAX_STEPS)
+    else:
+        return
+    raise InvalidInput(
+        f"{title} is too large to solve: it would need {needed}, and the limit is {limit}. "
+        f"{way_out}",
+        "too_large",
+    )

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import numbers
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
@@ -42,6 +43,8 @@ class Distribution(Mapping[int, float]):
 
     def at_least(self, total: float) -> float:
         """Return the chance of this total or more."""
+        if not isinstance(total, numbers.Real) or total != total:
+            raise InvalidInput(f"a total is a number, not {quoted(total)}.", "bad_argument")
         return min(math.fsum(chance for each, chance in self.items() if each >= total), 1.0)
 
     def quantile(self, q: float) -> int:

@@ -10,7 +10,7 @@ import numpy as np
 from dicekit.farkle.choices import choices
 from dicekit.farkle.rules import Farkle
 from dicekit.farkle.solver.race import race_chances
-from dicekit.farkle.solver.spread import SweptTurn
+from dicekit.farkle.solver.spread import SweptTurn, TurnEnd
 from dicekit.farkle.solver.turn import CUT_OFF_CHANCE, TurnModel, fingerprint
 from dicekit.farkle.state import FarkleState
 from dicekit.solver.distribution import Distribution
@@ -53,7 +53,11 @@ class TurnSolution(PerTurnSolution[FarkleState]):
         return self._swept(state).end(state).distribution(self._rules.penalty(state))
 
     def _win_chances(self, state: FarkleState) -> Sequence[float]:
-        return race_chances(state, lambda each: self._swept(each).end(each))
+        return race_chances(state, self._turn_end)
+
+    @cached_property
+    def _turn_end(self) -> Callable[[FarkleState], TurnEnd]:
+        return functools.lru_cache(maxsize=512)(lambda state: self._swept(state).end(state))
 
 
 class FarkleTarget(TurnSolution):

@@ -84,7 +84,7 @@ def race_chances(state: FarkleState, turn_end: Callable[[FarkleState], TurnEnd])
 
 class _Race:
     def __init__(self, state: FarkleState, turn_end: Callable[[FarkleState], TurnEnd]) -> None:
-        self._state, self._turn_end = state, functools.cache(turn_end)
+        self._state, self._turn_end = state, turn_end
         scores = [each.points for each in state.rules.combinations]
         totals = (card.total for card in state.cards)
         extras = state.rules.no_score, state.rules.triple_farkle, state.turn_points
@@ -113,5 +113,5 @@ class _Race:
 
     def _opening(self, seat: int, run: int, broken_in: bool) -> FarkleState:
         seats = len(self._state.players)
-        fresh = self._state.pass_turn()
+        fresh = self._state.rules.start(self._state.players)  # the same all game, for the cache
         return fresh.replace(seat=seat, farkles=(run,) * seats, broken_in=(broken_in,) * seats)

@@ -138,9 +138,6 @@ class _OnDemand(CardSolution):
         totals = model.locate(state.cards[seat])[1] + cells[:, 5] + bonuses
         return Distribution(zip(totals.tolist(), chances.tolist(), strict=True))
 
-    def __repr__(self) -> str:
-        return f"<Solution of {self._rules!r}, worked out on demand>"
-
 
 def _next_cells(
     table: ChanceTable,
@@ -191,6 +188,9 @@ class ScorecardTarget(_OnDemand):
         super().__init__(rules, progress)
         self._total = total
 
+    def __repr__(self) -> str:
+        return f"<Solution of {self._rules!r}, for a total of {self._total}>"
+
     def _own_place(self, state: ScorecardState, seat: int) -> Place:
         payoff = Payoff(
             lambda totals: (totals >= self._total).astype(float), self._total, self._total
@@ -211,6 +211,9 @@ class ScorecardTarget(_OnDemand):
 
 class ScorecardDuel(_OnDemand, DuelSolution[ScorecardState]):
     """The best chance to win, for two."""
+
+    def __repr__(self) -> str:
+        return f"<Solution of {self._rules!r}, for a duel>"
 
     def _duel_place(self, state: ScorecardState) -> Place:
         return self._place(state, [state.seat, 1 - state.seat], DUEL)
