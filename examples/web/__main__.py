@@ -38,7 +38,6 @@ def main() -> None:
         port=arguments.port,
         workers=arguments.workers,
         access_log=False,
-        timeout_graceful_shutdown=1,  # an event stream would keep it waiting for ever
     )
 
 

@@ -3,8 +3,10 @@
 import asyncio
 import contextlib
 import os
+import signal
 from collections.abc import AsyncIterator
 from pathlib import Path
+from types import FrameType
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
@@ -28,13 +30,16 @@ def create_app() -> FastAPI:
     bot_players = BotPlayers(store, float(os.environ["DICEKIT_WEB_PACE"]))
 
     @contextlib.asynccontextmanager
-    async def with_bots_playing(_app: FastAPI) -> AsyncIterator[None]:
+    async def with_bots_playing(app: FastAPI) -> AsyncIterator[None]:
+        for number in signal.SIGINT, signal.SIGTERM:
+            tell_of_signal(app, number)
         playing = asyncio.create_task(bot_players.run())
         yield
         playing.cancel()
 
     app = FastAPI(lifespan=with_bots_playing, openapi_url=None)  # its docs fetch from elsewhere
     app.state.store, app.state.bot_players = store, bot_players
+    app.state.is_stopping = False
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MOST_BODY_BYTES)
     for kind in Refusal, DicekitError, RequestValidationError:
         app.add_exception_handler(kind, refuse)
@@ -43,6 +48,17 @@ def create_app() -> FastAPI:
     app.get("/")(lambda: FileResponse(STATIC / "lobby.html", headers=PAGE_HEADERS))
     app.get("/t/{table_id}")(lambda: FileResponse(STATIC / "table.html", headers=PAGE_HEADERS))
     return app
+
+
+def tell_of_signal(app: FastAPI, number: signal.Signals) -> None:
+    """Let the event streams end when uvicorn is to stop, as it waits for every response."""
+
+    def stop(_number: int, frame: FrameType | None) -> None:
+        app.state.is_stopping = True
+        if callable(uvicorns_handler):
+            uvicorns_handler(number, frame)
+
+    uvicorns_handler = signal.signal(number, stop)
 
 
 def refuse(_request: Request, error: Exception) -> JSONResponse:

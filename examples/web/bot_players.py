@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import sqlite3
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
@@ -31,11 +32,19 @@ class BotPlayers:
         """Look in the store for bots that are to move, so that they go on after a restart too."""
         async with asyncio.TaskGroup() as tasks:
             while True:
-                for table_id in await asyncio.to_thread(self.store.waiting_for_bots, self.pace):
+                for table_id in await self.waiting_tables():
                     if table_id not in self.busy:
                         self.busy.add(table_id)
                         tasks.create_task(self.move_at(table_id))
                 await asyncio.sleep(POLL_SECONDS)
+
+    async def waiting_tables(self) -> list[str]:
+        try:
+            return await asyncio.to_thread(self.store.waiting_for_bots, self.pace)
+        except sqlite3.Error:
+            logging.exception("The bots could not read the store.")
+            await asyncio.sleep(RETRY_SECONDS)
+            return []
 
     async def move_at(self, table_id: str) -> None:
         try:

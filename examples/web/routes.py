@@ -103,6 +103,7 @@ def look(table: ThisTable, token: Token = None, since: Annotated[int, Query(ge=0
 
 @router.get("/tables/{table_id}/events", response_class=EventSourceResponse)
 async def watch(
+    request: Request,
     store: Tables,
     table: ThisTable,
     token: Token = None,
@@ -118,6 +119,8 @@ async def watch(
             return
         # The change may come from another worker, so only the store can tell.
         while await asyncio.to_thread(store.version, table.id) == table.version:
+            if request.app.state.is_stopping:
+                return
             await asyncio.sleep(POLL_SECONDS)
         table = await asyncio.to_thread(store.read, table.id)
 

@@ -77,7 +77,7 @@ function liarsDice(game, ui) {
   const counts = bids.map(([, count]) => count);
   const count = counts.includes(ui.count) ? ui.count : counts[0];
   const choose = (step, text, label) =>
-    button(label, text, counts.includes(count + step), () => ui.setCount(count + step), { "aria-label": `${label} dice` });
+    button(label, text, counts.includes(count + step), () => ui.setCount(count + step), { class: "stepper", "aria-label": `${label} dice` });
   const board = [
     ...cups,
     open ? line(challenge.text) : game.bid

@@ -29,3 +29,13 @@ export async function request(path, body) {
   }
   return null;
 }
+
+// The answer to a first click can come before the second, which would then roll again.
+addEventListener("click", (event) => {
+  if (event.detail < 2 || !event.target.closest("button:not([aria-pressed], .stepper)")) return;
+  event.preventDefault();
+  event.stopPropagation();
+}, { capture: true });
+addEventListener("keydown", (event) => {
+  if (event.repeat && event.key === "Enter") event.preventDefault();
+});

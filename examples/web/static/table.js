@@ -22,7 +22,7 @@ const ui = {
 
   async play(move) {
     const { revision } = table.game;
-    if (sentAt === revision) return; // a double click, which the server would refuse
+    if (sentAt === revision) return; // the server would refuse a second move
     sentAt = revision;
     if (!(await request(`${api}/moves`, { move, revision }))) sentAt = null;
   },
@@ -48,7 +48,7 @@ function select(changes) {
   if (focused) (byId(focused) ?? byId("roll") ?? byId("status")).focus({ preventScroll: true });
 }
 
-function showSeats() {
+function showSeats(isNewSeat) {
   const seats = Array.from({ length: table.seat_count }, (_, index) => table.seats[index]);
   byId("seats").replaceChildren(...seats.map((seat) =>
     element("li", {}, seat ? [element("bdi", {}, seat.name), seat.bot && " (bot)"] : element("em", {}, "free"))));
@@ -56,20 +56,22 @@ function showSeats() {
   byId("add-bot").hidden = table.you === null;
   byId("share").hidden = table.seat_count === 1;
   if (!byId("bot").length) byId("bot").append(...table.bots.map((name) => option(name)));
+  if (isNewSeat) byId(table.you ? "bot" : "name").focus();
 }
 
-function showGame(game, before) {
+function showGame(game, before, isNewSeat) {
   if (game.rewound) ui.events = [];
   if (!ui.events.length) byId("log").replaceChildren();
   ui.events.push(...game.events);
   byId("log").append(...game.events.map((event) => element("p", {}, event.text)));
-  if (game.revision === before?.revision) return;
+  byId("log").scrollTop = byId("log").scrollHeight;
+  if (game.revision === before?.revision && !isNewSeat) return;
   byId("hint").textContent = "";
   // On a card the held dice stay where they lie; in Farkle they leave the table.
   const keepsHold = game.rolls_left > 0 && game.dice && game.turn === before?.turn && game.seat === before.seat;
   select({ held: keepsHold ? ui.held : [], striking: false, count: null });
-  byId("log").scrollTop = byId("log").scrollHeight;
-  if (!before && ui.myTurn) byId("roll").focus();
+  if ((!before || isNewSeat) && table.you) byId("roll")?.focus();
+  if (ui.myTurn && game.rolls_left === 0) document.querySelector(".preview")?.focus({ preventScroll: true });
 }
 
 function status({ game, you }) {
@@ -80,6 +82,7 @@ function status({ game, you }) {
 
 function show(latest) {
   const before = table?.game;
+  const isNewSeat = latest.you !== table?.you;
   table = latest;
   document.title = byId("title").textContent = table.day ? `Daily ${table.title}, ${table.day}` : table.title;
   // A screen reader says it again whenever it is set.
@@ -89,8 +92,8 @@ function show(latest) {
   byId("waiting").hidden = !!table.game;
   byId("playing").hidden = !table.game;
   byId("end").hidden = !table.game?.over;
-  if (table.game) showGame(table.game, before);
-  else showSeats();
+  if (table.game) showGame(table.game, before, isNewSeat);
+  else showSeats(isNewSeat);
   if (table.game?.over) {
     stream.close();
     showFairness(table, `${api}/record`);
@@ -99,7 +102,7 @@ function show(latest) {
 
 function watch() {
   stream?.close();
-  table = undefined;
+  if (document.hidden) return; // a browser has only six connections for all its tabs
   ui.events = [];
   stream = new EventSource(`${api}/events`);
   stream.onopen = () => (byId("error").textContent = "");
@@ -114,10 +117,8 @@ byId("link").value = location.href;
 byId("link").onfocus = () => byId("link").select();
 byId("sit").onsubmit = async (event) => {
   event.preventDefault();
-  event.submitter.disabled = true; // a double click would ask for two seats
   // The open stream is an onlooker's: a new one carries the seat's cookie.
   if (await request(`${api}/seats`, { name: byId("name").value, contribution: contribution() })) watch();
-  else event.submitter.disabled = false;
 };
 byId("add-bot").onsubmit = (event) => {
   event.preventDefault();
@@ -126,4 +127,5 @@ byId("add-bot").onsubmit = (event) => {
 document.onkeydown = (event) => {
   if (!event.ctrlKey && !event.altKey && !event.metaKey) byId(`die-${event.key}`)?.click();
 };
+document.onvisibilitychange = watch;
 watch();

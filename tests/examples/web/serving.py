@@ -39,7 +39,7 @@ def serving(command, database, *options, port=0, **keywords):
         while not ((found := ADDRESS.search(log.read_text())) and is_listening(int(found[2]))):
             assert process.poll() is None and time.monotonic() < deadline, log.read_text()
             time.sleep(0.05)
-        yield types.SimpleNamespace(url=found[1], port=found[2])
+        yield types.SimpleNamespace(url=found[1], port=found[2], process=process)
     finally:
         with contextlib.suppress(ProcessLookupError):
             os.killpg(process.pid, signal.SIGKILL)

@@ -1,6 +1,7 @@
 """The web table's API, through two real workers."""
 
 import json
+import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -174,3 +175,11 @@ def test_a_restart_loses_nothing_and_the_bots_go_on(tmp_path):
             assert time.monotonic() < deadline
     assert table["you"] == "Ann" and table["game"]["cards"]["Ann"] == before["cards"]["Ann"]
     assert len(table["game"]["cards"]["Novice"]["entries"]) == 1
+
+
+def test_ctrl_c_ends_the_streams_and_stops_cleanly(tmp_path):
+    with serving(f"exec {COMMAND}", tmp_path / "web.sqlite") as server:
+        with visitor(server, new_table(server, "farkle")).stream("GET", "events") as stream:
+            server.process.send_signal(signal.SIGINT)
+            assert stream.read().count(b"data:") == 1
+        assert server.process.wait(60) == 0

@@ -36,3 +36,22 @@ def test_a_bot_that_thinks_long_holds_up_no_other_table(tmp_path, monkeypatch):
     finally:
         may_answer.set()
     assert store.read(tables[0].id).game.revision == 0
+
+
+def test_the_bots_outlast_a_fault_of_the_store(tmp_path, monkeypatch, caplog):
+    monkeypatch.setattr(bot_players, "RETRY_SECONDS", 0)
+    store, table = Store(tmp_path / "web.sqlite"), Table("five_dice", 1).with_bot("Novice")
+
+    async def play():
+        playing = asyncio.create_task(bot_players.BotPlayers(store, 0).run())
+        async with asyncio.timeout(50):
+            while "no such table" not in caplog.text:
+                await asyncio.sleep(0.01)
+            store.create()
+            store.add(table)
+            store.write(table)
+            while not store.read(table.id).game.revision:
+                await asyncio.sleep(0.01)
+        assert playing.cancel()
+
+    asyncio.run(play())

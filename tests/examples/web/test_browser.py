@@ -162,3 +162,43 @@ def test_a_wrong_link_says_so(open_page, server):
     expect(open_page(f"{server.url}/t/nowhere").get_by_role("alert")).to_contain_text(
         "no such table"
     )
+
+
+def second_click(page, name):
+    """End a double click, after its first half has been answered."""
+    page.get_by_role("button", name=name).hover()
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+
+
+def test_a_slow_double_click_acts_once_and_the_focus_follows(open_page):
+    ann = make_table(open_page(), "Five Dice", 3)
+    expect(ann.get_by_label("Bot, weakest first")).to_be_focused()
+    press(ann, "Add the bot")
+    expect(ann.get_by_text("(bot)")).to_be_visible()
+    second_click(ann, "Add the bot")
+    bob = sit(open_page(ann.url), "W" * 40)
+    expect(bob.locator("#roll")).to_be_focused()
+    assert bob.locator("#scores").evaluate("card => card.scrollWidth <= card.clientWidth")
+    move(ann, ann.locator("#roll"))
+    posted = []
+    ann.on("request", lambda request: posted.append(request.post_data_json["revision"]))
+    second_click(ann, "Roll")
+    ann.evaluate("new Promise(requestAnimationFrame)")
+    assert posted == []
+    move(ann, ann.locator("#roll"))
+    move(ann, ann.locator("#roll"))
+    assert posted == [1, 2]
+    expect(ann.locator(".preview").first).to_be_focused()
+
+
+def test_a_tab_that_comes_back_finds_the_seat_taken_in_another(open_page):
+    first = open_page()
+    press(first, "Play today's game")
+    expect(first.get_by_label("Your name")).to_be_visible()
+    second = first.context.new_page()
+    second.goto(first.url)
+    move(sit(second, "Ann"), second.locator("#roll"), first)
+    first.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    expect(first.locator("#roll")).to_be_enabled()
+    expect(first.locator("#log p")).to_have_count(1)
