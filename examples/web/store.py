@@ -49,16 +49,16 @@ class Store:
         )
 
     def version(self, table_id: str) -> int:
-        return int(self._row("version", table_id)[0])
+        return int(self.row("version", table_id)[0])
 
     def read(self, table_id: str) -> Table:
         columns = "game_name, seat_count, day, secret, seats, save, version"
-        name, seat_count, day, secret, seats, save, version = self._row(columns, table_id)
+        name, seat_count, day, secret, seats, save, version = self.row(columns, table_id)
         seats = tuple(Seat(**seat) for seat in json.loads(seats))
         game = Game.from_json(save, GAMES[name]) if save else None
         return Table(name, seat_count, day, table_id, secret, seats, game, version)
 
-    def _row(self, columns: str, table_id: str) -> Any:
+    def row(self, columns: str, table_id: str) -> Any:
         if not (rows := self.run(f"SELECT {columns} FROM tables WHERE id = ?", table_id)):
             raise Refusal(404, "There is no such table. Check the link, or make a new one.")
         return rows[0]

@@ -55,7 +55,7 @@ class WholeGame(RuleBasedStateMachine):
             except DicekitError:
                 assert game.state is before
             else:
-                accepted.add(move)
+                accepted.add(game.history[-1].move)  # an alias is played as its box
                 game.undo(force=True)
         assert sorted(map(str, accepted)) == sorted(map(str, game.moves()))
 

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -105,4 +107,5 @@ def test_other_refusals():
 )
 def test_a_game_too_large_is_refused_with_the_estimate(size):
     error = error_of(solve, define(**{"categories": (Category("box", sum),), **size}))
-    assert (error.code, "B and" in error.message) == ("too_large", True)
+    assert error.code == "too_large"
+    assert re.search(r"would need .*(B|steps), and the limit is", error.message)
