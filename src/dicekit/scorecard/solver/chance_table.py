@@ -3,7 +3,7 @@
 The lead is one more axis beside the positions of `card_tree.py`. Alone, it is the player's total,
 and the payoff a target or the spread of others' totals. In a duel it is the difference between the
 totals, and both cards' positions are axes. Only *cells* that can be reached, and are neither
-certain nor hopeless, are worked out.
+certain nor hopeless, are worked out and kept.
 """
 
 import itertools
@@ -22,6 +22,7 @@ from dicekit.support.progress import progress_bar
 __all__ = ["DUEL", "Cells", "ChanceTable", "Payoff"]
 
 _MANY_CELLS = 20_000_000  # from here values have single precision, in half the time and memory
+_CELLS_AT_ONCE = 1_000_000
 _POINTS_WEIGHT = 1e-11  # of all the points there can be: enough only to rank equal chances
 _WAY_OUT = "Ask about a later position. bots.to_win plays any."
 
@@ -79,23 +80,29 @@ class ChanceTable:
         sizes = [np.prod(self._shape(turn), dtype=float) for turn in self.turns]
         layers = trees[0].layers[-1] * trees[1].layers[-1]
         self._dtype = np.float32 if sum(sizes) > _MANY_CELLS else np.float64
-        memory = sum(sizes) * (1 + layers * self._dtype().itemsize) + 14 * max(sizes)
-        title, cost = self._model.scoring.title, self._model.holds.chances.size * 30 * layers
-        require_within_limits(title, int(memory), 0, _WAY_OUT)
+        itemsize, title = self._dtype().itemsize, self._model.scoring.title
+        # One turn at a time is laid out in full, beside its masks; in a duel, for both players.
+        working = int(max(sizes)) * (8 + layers * itemsize * (2 if trees[1].turns else 1))
+        require_within_limits(title, working, 0, _WAY_OUT)
+        too_many = InvalidInput(f"{title} has too many cells from here. {_WAY_OUT}", "too_large")
         if sum(sizes) > 50 * max_cells:
-            raise InvalidInput(f"{title} has too many cells from here. {_WAY_OUT}", "too_large")
-        self._is_open = self._open_cells()
-        cells = sum(int(each.sum()) for each in self._is_open)
-        require_within_limits(title, 0, cells * cost, _WAY_OUT)
-        if cells * layers > max_cells:
-            raise InvalidInput(f"{title} has too many cells from here. {_WAY_OUT}", "too_large")
-        # By turn, the chances after it, by (layer, row, other's layer, other's row, lead).
-        self._after: list[Floats] = [np.empty(0)] * (len(self.turns) - 1)
+            raise too_many
+        self._open: list[NDArray[np.int32]] = []  # by turn, rising indexes into its flat arrays
+        for indexes in self._open_cells():
+            self._open.append(indexes)
+            cells = sum(map(len, self._open))
+            memory = working + cells * (indexes.itemsize + layers * itemsize)
+            steps = cells * layers * self._model.holds.chances.size * 30
+            require_within_limits(title, memory, steps, _WAY_OUT)
+            if cells * layers > max_cells:
+                raise too_many
+        self._solved: dict[int, Floats] = {}  # by turn, then by (layer, other's layer, open cell)
+        self._last_after: dict[int, Floats] = {}
         with progress_bar(progress, f"Solving {title}") as advance:
-            values = self._final_values()
-            for number in reversed(range(len(self._after))):
-                self._after[number] = values if self._same_mover(number) else _for_the_other(values)
-                values = self._solve_turn(number, lambda done: advance(done / max(cells, 1)))
+            for number in reversed(range(len(self._open))):
+                self._solved[number] = self._solve_turn(
+                    number, lambda done: advance(done / max(cells, 1))
+                )
 
     def _plan(self, lead: int) -> Iterator[_Turn]:
         """Go through the turns to come, and then the end, as if the last mover moved again."""
@@ -137,22 +144,19 @@ class ChanceTable:
         low, high = self._payoff.low, self._payoff.high
         return turn.leads >= high - worst[..., None], turn.leads < low - best[..., None]
 
-    def _open_cells(self) -> list[NDArray[np.bool_]]:
-        """Return, for each turn, the cells that can be reached and are not decided."""
-        reached, found = np.ones((1, 1, 1), bool), []
+    def _open_cells(self) -> Iterator[NDArray[np.int32]]:
+        """Yield, for each turn, the cells that can be reached and are not decided."""
+        reached = np.ones((1, 1, 1), bool)
         for number, (turn, following) in enumerate(itertools.pairwise(self.turns)):
-            certain, hopeless = self._decided(turn)
-            found.append(reached & ~certain & ~hopeless)
+            is_open = reached & ~np.logical_or(*self._decided(turn))
+            yield np.flatnonzero(is_open).astype(np.int32)
             tree, width = self.trees[turn.mover], len(following.leads)
-            reached = np.zeros(
-                (len(tree.positions[turn.level + 1]), found[-1].shape[1], width), bool
-            )
+            reached = np.zeros((len(tree.positions[turn.level + 1]), is_open.shape[1], width), bool)
             for outcome, rows, to in tree.moves(turn.level):
                 window = reached[:, :, self._steps[outcome] :][:, :, : len(turn.leads)]
-                add_rows(window, to, found[-1][rows, :, : window.shape[2]])
+                add_rows(window, to, is_open[rows, :, : window.shape[2]])
             if not self._same_mover(number):
                 reached = reached.transpose(1, 0, 2)[:, :, ::-1]
-        return found
 
     def _blank(self, turn: _Turn, values: NDArray[Any]) -> Floats:
         """Return values by (row, the other's row, lead), repeated for all layers."""
@@ -163,28 +167,48 @@ class ChanceTable:
         blank[:] = values[:, None]
         return blank
 
-    def _final_values(self) -> Floats:
-        end = self.turns[-1]
-        bonuses = self.trees[end.mover].least[-1][:, None] - self.trees[1 - end.mover].least[-1]
-        return self._blank(end, self._payoff.of(end.leads + bonuses[..., None]))
+    def _values(self, number: int) -> Floats:
+        """Return the mover's chances by (layer, row, other's layer, other's row, lead)."""
+        turn = self.turns[number]
+        if number == len(self._open):
+            own, other = self.trees[turn.mover], self.trees[1 - turn.mover]
+            bonuses = own.least[-1][:, None] - other.least[-1]
+            return self._blank(turn, self._payoff.of(turn.leads + bonuses[..., None]))
+        values = self._blank(turn, self._decided(turn)[0])
+        for start in range(0, len(self._open[number]), _CELLS_AT_ONCE):
+            some = slice(start, start + _CELLS_AT_ONCE)
+            rows, others, columns = np.unravel_index(self._open[number][some], self._shape(turn))
+            values[:, rows, :, others, columns] = self._solved[number][..., some].transpose(2, 0, 1)
+        return values
+
+    def _after(self, number: int) -> Floats:
+        """Return the `_values` that follow a turn, for its mover. Only the last are kept."""
+        after = self._last_after.get(number)
+        if after is None:
+            self._last_after.clear()
+            after = self._values(number + 1)
+            after = self._last_after[number] = (
+                after if self._same_mover(number) else _for_the_other(after)
+            )
+        return after
 
     def _solve_turn(self, number: int, advance: Callable[[int], object]) -> Floats:
-        turn = self.turns[number]
-        tree, values = self.trees[turn.mover], self._blank(turn, self._decided(turn)[0])
-        width = self._model.block_width * 8 // values.itemsize
-        every = np.flatnonzero(self._is_open[number])
+        turn, every = self.turns[number], self._open[number]
+        tree = self.trees[turn.mover]
+        layers = tree.layers[turn.level]
+        other_layers = self.trees[1 - turn.mover].layers[turn.other_level]
+        solved: Floats = np.empty((layers, other_layers, len(every)), self._dtype)
+        width = self._model.block_width * 8 // solved.itemsize
         for other_layer, start in itertools.product(
-            range(values.shape[2]), range(0, len(every), width)
+            range(other_layers), range(0, len(every), width)
         ):
-            rows, others, columns = np.unravel_index(
-                every[start : start + width], self._shape(turn)
-            )
+            some = slice(start, start + width)
+            rows, others, columns = np.unravel_index(every[some], self._shape(turn))
             cells = Cells(rows, np.full(len(rows), other_layer), others, turn.leads[columns])
             outcomes, card_bits = self.outcomes(number, cells), tree.card_bits(turn.level, rows)
-            solved = self._model.turn_values(outcomes, card_bits, len(values))
-            values[:, rows, other_layer, others, columns] = solved
-            advance(len(rows) // values.shape[2])
-        return values
+            solved[:, other_layer, some] = self._model.turn_values(outcomes, card_bits, layers)
+            advance(len(rows) // other_layers)
+        return solved
 
     def covers(self, number: int, cells: Cells) -> bool:
         """Say whether the table has all that can follow one cell."""
@@ -196,12 +220,15 @@ class ChanceTable:
         row, other_row, lead = cells.rows[0], cells.other_rows[0], cells.leads[0]
         worst = lead + own.least[turn.level][row] - other.most[turn.other_level][other_row]
         best = lead + own.most[turn.level][row] - other.least[turn.other_level][other_row]
-        is_decided = worst >= self._payoff.high or best < self._payoff.low
-        return bool(is_decided or self._is_open[number][row, other_row, column])
+        if worst >= self._payoff.high or best < self._payoff.low:
+            return True
+        every = self._open[number]
+        index = np.int32(np.ravel_multi_index((row, other_row, column), self._shape(turn)))
+        return index in every[every.searchsorted(index) :][:1]
 
     def outcomes(self, number: int, cells: Cells) -> list[Floats]:
         """Return the mover's chance after each outcome, by layer and (outcome, cell)."""
-        turn, after = self.turns[number], self._after[number]
+        turn, after = self.turns[number], self._after(number)
         _, _, other_layers, other_rows, width = after.shape
         columns = (cells.leads - turn.leads[0]) // self._unit
         offsets = (cells.other_layers * other_rows + cells.other_rows) * width
@@ -226,4 +253,4 @@ class ChanceTable:
 
 
 def _for_the_other(values: Floats) -> Floats:
-    return np.ascontiguousarray(1 - values.transpose(2, 3, 0, 1, 4)[..., ::-1])
+    return np.subtract(1, values.transpose(2, 3, 0, 1, 4)[..., ::-1], order="C")
