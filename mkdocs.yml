@@ -10,6 +10,9 @@ theme:
     - media: "(prefers-color-scheme: dark)"
       scheme: slate
       primary: green
+exclude_docs: |
+  *.py
+  __pycache__/
 validation:
   omitted_files: warn
   anchors: warn
@@ -26,6 +29,7 @@ plugins:
         python:
           paths: [src]
           options:
+            extensions: [docs/fence_examples.py]
             filters: ["!^_"]
             heading_level: 3
             members_order: source
