@@ -1,11 +1,10 @@
-"""Spreads, targets and playing to win in Five Dice: the published figures, and what they take.
+"""Spreads, targets and chances to win in Five Dice: the published figures, and what they take.
 
 Each measure runs in a fresh process on one thread, and is timed in processor time.
 """
 
 import argparse
 import json
-import math
 import os
 import resource
 import statistics
@@ -23,7 +22,13 @@ from dicekit import FiveDice, Game, ScorecardState, bots
 from dicekit.solver import solve, solve_target
 
 RULES = FiveDice(joker="free")
-PUBLISHED = {250: ("48.37%", "54.19%"), 300: ("14.33%", "17.60%")}  # for points, for that total
+PUBLISHED = {  # the chance of at least a total: played for points, and for that total
+    200: ("86.36%", "91.08%"),
+    250: ("48.37%", "54.19%"),
+    300: ("14.33%", "17.60%"),
+    400: ("3.84%", "4.93%"),
+    500: ("0.72%", "1.00%"),
+}
 SAMPLE_GAMES = 10
 Figures = dict[str, Any]
 
@@ -40,10 +45,10 @@ def cold_solve() -> Figures:
     return {"seconds": seconds(lambda: solve(RULES))}
 
 
-def spread() -> Figures:
+def spread(*totals: int) -> Figures:
     solution = solve(RULES)
-    taken, totals = seconds(solution.distribution), solution.distribution()
-    return {"seconds": taken, "chances": [totals.at_least(total) for total in PUBLISHED]}
+    taken = seconds(solution.distribution)
+    return {"seconds": taken, "chances": list(map(solution.distribution().at_least, totals))}
 
 
 def target(total: int) -> Figures:
@@ -74,30 +79,8 @@ def second_half() -> Figures:
     return {"seconds": statistics.median(times), "slowest": max(times)}
 
 
-def match(pairs: int, minutes: int) -> Figures:
-    """Play each seed twice, with the seats swapped. Two equal bots would win one game each."""
-    rules, edges, slowest = FiveDice(), [], 0.0
-    champion, master = bots.to_win(rules), bots.optimal(rules)
-    for bot in champion, master:  # so that no timed move waits for the table
-        bot.choose(Game(rules, 2).state)
-    deadline = time.monotonic() + 60 * minutes
-    for seed in range(pairs):
-        if seed > 1 and time.monotonic() > deadline:
-            break
-        wins = 0.0
-        for seat in range(2):
-            game = Game(rules, 2, seed=f"to win {seed}")
-            while not game.over:
-                start = time.process_time()
-                game.play((champion if game.state.seat == seat else master).choose(game.state))
-                slowest = max(slowest, time.process_time() - start)
-            wins += (game.players[seat] in game.state.winners) / len(game.state.winners)
-        edges.append(wins - 1)  # its share of the two games, less the other bot's
-    return {"edges": edges, "slowest": slowest}
-
-
 def measure_here(task: str, *numbers: str) -> None:
-    tasks: list[Any] = [cold_solve, spread, target, last_turns, second_half, match]
+    tasks: list[Any] = [cold_solve, spread, target, last_turns, second_half]
     figures = {each.__name__: each for each in tasks}[task](*map(int, numbers))
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000
     print(json.dumps({**figures, "megabytes": megabytes}))
@@ -110,7 +93,7 @@ def measure(cache: str, *task: object) -> Figures:
     return figures
 
 
-def check_published(cache: str) -> list[str]:
+def check_published(cache: str, totals: list[int]) -> list[str]:
     """Print the times and the table of targets, and return the rows that differ."""
     unit = measure(cache, "cold_solve")["seconds"]
     print(f"cold solve: {unit:.2f} s")
@@ -123,31 +106,18 @@ def check_published(cache: str) -> list[str]:
         print(f"{what} / cold solve: {taken / unit:.3g} ({scale}){worst}", flush=True)
         return figures
 
-    for_points = timed("spread, cold", "spread")["chances"]
+    for_points = timed("spread, cold", "spread", *totals)["chances"]
     timed("spread, cached", "spread")
     timed("last three turns of a target", "last_turns")
     timed("win_chances in the second half", "second_half")
     wrong = []
-    for (total, published), by_points in zip(PUBLISHED.items(), for_points, strict=True):
+    for total, by_points in zip(totals, for_points, strict=True):
         chances = by_points, timed(f"target of {total}", "target", total)["chance"]
-        print(f"  for points {chances[0]:.6f}, for that total {chances[1]:.6f}; {published=}")
-        if tuple(f"{chance:.2%}" for chance in chances) != published:
+        published = PUBLISHED.get(total)
+        print(f"  for points {chances[0]:.6g}, for that total {chances[1]:.6g}; {published=}")
+        if published and tuple(f"{chance:.2%}" for chance in chances) != published:
             wrong.append(str(total))
     return wrong
-
-
-def report_match(cache: str, most_pairs: int, minutes: int) -> None:
-    figures = measure(cache, "match", most_pairs, minutes)
-    edges, pairs = figures["edges"], len(figures["edges"])
-    mean, margin = statistics.mean(edges), 1.96 * statistics.stdev(edges) / math.sqrt(pairs)
-    print(
-        f"to_win's share less optimal's, over {pairs} pairs of games: {mean:+.2%} "
-        f"(95% interval {mean - margin:+.2%} to {mean + margin:+.2%}); "
-        f"{sum(edge > 0 for edge in edges)} pairs won, {sum(edge < 0 for edge in edges)} lost\n"
-        f"  slowest move: {figures['slowest']:.2f} s; peak memory: {figures['megabytes']:.0f} MB"
-    )
-    if mean <= margin:
-        print("  The edge is not shown.")
 
 
 def draw_spread(path: Path) -> None:
@@ -155,7 +125,6 @@ def draw_spread(path: Path) -> None:
 
     totals = solve(RULES).distribution()
     print(f"standard deviation {totals.stdev:.4f}, median {totals.quantile(0.5)}")
-    print(*(f"{total}+: {totals.at_least(total):.2%}" for total in (200, 250, 300, 400, 500)))
     figure = Figure(figsize=(8, 3.2), layout="constrained")
     axes = figure.subplots()
     axes.bar(list(totals), [100 * each for each in totals.values()], width=1, color="#2f7d5d")
@@ -175,9 +144,7 @@ def draw_spread(path: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--pairs", type=int, default=200, help="pairs of games; 0 for none")
-    parser.add_argument("--minutes", type=int, default=60, help="stop those games after so long")
-    parser.add_argument("--match-only", action="store_true", help="only play those games")
+    parser.add_argument("--targets", type=int, nargs="+", default=[250, 300], metavar="TOTAL")
     parser.add_argument("--picture", type=Path, help="only draw the spread; needs matplotlib")
     parser.add_argument("--here", nargs="+", help=argparse.SUPPRESS)
     arguments = parser.parse_args()
@@ -187,9 +154,7 @@ def main() -> None:
         draw_spread(arguments.picture)
     else:
         with tempfile.TemporaryDirectory() as cache:
-            wrong = [] if arguments.match_only else check_published(cache)
-            if arguments.pairs > 1:
-                report_match(cache, arguments.pairs, arguments.minutes)
+            wrong = check_published(cache, arguments.targets)
         if wrong:
             raise SystemExit(f"Not as published: the chances of {' and '.join(wrong)}.")
 

@@ -97,11 +97,21 @@ def test_where_the_target_is_decided_it_plays_for_points(total):
 def test_the_published_spread_of_five_dice():
     spread = solve(FiveDice(joker="free")).distribution()
     assert spread.mean == pytest.approx(254.5896, abs=1e-4)
-    assert spread.stdev == pytest.approx(59.6117, abs=5e-4)  # ours is 59.6114: see figures.md
+    # The published 59.6117 breaks ties between equal moves otherwise: see figures.md.
+    assert 59.6114 < spread.stdev < 59.6118
     quantiles = [spread.quantile(q / 100) for q in (1, 5, 25, 50, 75, 95, 99)]
-    assert quantiles == pytest.approx([151, 180, 217, 248, 272, 388, 474], abs=1)
-    chances = [100 * spread.at_least(total) for total in (200, 250, 300, 400, 500)]
-    assert chances == pytest.approx([86.36, 48.37, 14.33, 3.84, 0.72], abs=0.02)
+    assert quantiles == [151, 180, 217, 248, 272, 388, 474]
+    chances = [round(100 * spread.at_least(total), 2) for total in (200, 250, 300, 400, 500)]
+    assert chances == [86.36, 48.37, 14.33, 3.84, 0.72]
+
+
+@pytest.mark.slow
+def test_the_highest_total_of_five_dice_is_a_target_from_the_start():
+    """1575 needs five alike in all 13 turns: any in the first, and then what the boxes ask."""
+    chance = solve_target(FiveDice(joker="free"), 1575).expected
+    sixes = (1 - (5 / 6) ** 3) ** 5
+    any_face = 347897 / 7558272
+    assert sixes**13 < chance < any_face**13
 
 
 def behind_with_only_chance_open(players):
