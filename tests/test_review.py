@@ -66,6 +66,7 @@ def farkle_roll_values(options, cap=15_000):
     return values
 
 
+@pytest.mark.slow
 def test_a_farkle_game_against_the_model():
     game = Game(Farkle.preset("basic"), ["Ann", "Bob"])
     roll = farkle_roll_values(game.rules.options)

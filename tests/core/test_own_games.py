@@ -180,6 +180,7 @@ class Guessing(RuleSet[GuessState]):
         return (state if state.guesses % 3 else state.pass_turn()), []
 
 
+@pytest.mark.slow
 def test_any_other_game_gets_the_rest_for_free():
     check_rules(Guessing(), games=6)
     game = Game(Guessing(), ["Ann", "Bob"], seed=1)

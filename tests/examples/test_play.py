@@ -19,6 +19,7 @@ def test_slips_are_asked_again_and_the_end_of_input_is_clean():
         assert expected in shown
 
 
+@pytest.mark.slow
 def test_previews_and_pointers():
     game = Game(FiveDice(), seed=1)
     game.play(game.parse_move("roll"))
@@ -52,6 +53,7 @@ def test_bots_take_seats_by_name_and_keep_them_in_a_saved_game(tmp_path):
     assert "Planner scores" in run("play.py", "--resume", path, typed=["roll", "score summa"])
 
 
+@pytest.mark.slow
 def test_only_a_lone_tilde_is_the_home_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "home").mkdir()

@@ -99,6 +99,7 @@ def test_the_chances_in_the_final_round():
     assert solution.win_chances(game.state) == pytest.approx({"Ann": ann, "Bob": 1 - ann, "Cy": 0})
 
 
+@pytest.mark.slow
 def test_the_top_bot_weighs_the_penalty_at_stake():
     def choice(farkles):
         state = Farkle(target=3000).start(("Ann", "Bob")).replace(farkles=(farkles, 0))

@@ -55,6 +55,7 @@ def test_every_roll_and_the_maximum(rules, box):
     assert max(scores) == most
 
 
+@pytest.mark.slow
 def test_every_first_roll_of_gdice():
     for dice in itertools.combinations_with_replacement(range(1, 7), 5):
         scores = {box: GDice().score(box, dice, first_roll=True) for box in model.GDICE}

@@ -7,6 +7,7 @@ from tests import model
 from tests.helpers import error_of, fill, five_dice_rules, refusal, throws
 
 
+@pytest.mark.slow
 @given(five_dice_rules, st.data())
 def test_whole_cards_follow_the_model(rules, data):
     card, written, extras = Scorecard(rules), {}, 0

@@ -7,6 +7,7 @@ from tests import model
 from tests.helpers import error_of, fill, throws
 
 
+@pytest.mark.slow
 @given(st.permutations(list(model.GDICE)), st.data())
 def test_whole_cards_follow_the_model(order, data):
     card, written = Scorecard(GDice()), {}

@@ -144,6 +144,7 @@ def slots(data):
             yield from slots(data[key])
 
 
+@pytest.mark.slow
 @settings(max_examples=400)
 @given(st.sampled_from(THREE_GAMES), st.data())
 def test_any_value_anywhere_gives_a_sound_game_or_bad_save(rules, data):

@@ -86,6 +86,7 @@ def test_a_card_and_a_preview_read_like_mappings():
 FIVE_ALIKE = {box: str(face) * 5 for face, box in enumerate(Scorecard(FiveDice()).open[:4], 1)}
 
 
+@pytest.mark.slow
 @given(st.lists(st.sampled_from(["five_of_a_kind", *FIVE_ALIKE])), st.booleans())
 def test_no_correction_loses_an_extra_bonus(corrected, with_dice):
     def write(card, box):

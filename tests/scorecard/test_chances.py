@@ -42,6 +42,7 @@ def check_following(solution, state):
     assert solution.win_chances(state) == near(shares)
 
 
+@pytest.mark.slow
 @few
 @given(small_games(most_boxes=2), st.integers(1, 3), st.integers(0, 99))
 def test_spreads_and_chances_are_what_following_the_advice_gives(rules, players, seed):

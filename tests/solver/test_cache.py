@@ -26,6 +26,7 @@ def test_a_table_is_reused_whatever_the_names(monkeypatch):
     assert solve(game(name="other")).expected == expected
 
 
+@pytest.mark.slow
 def test_each_change_of_behaviour_gets_a_table_of_its_own(folder):
     a, b = game().categories
     variants = [

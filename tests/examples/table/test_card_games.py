@@ -59,6 +59,7 @@ async def test_a_whole_game_of_gdice_by_mouse(table):
     assert table.row("total").split()[1] == str(game.totals["Player 1"])
 
 
+@pytest.mark.slow
 @at_the_table
 async def test_dice_have_pips_and_held_ones_move_down(table):
     await table.resume(rolled(FiveDice(), "52416"))

@@ -23,6 +23,7 @@ async def test_a_whole_game_against_a_bot(table):
     assert table.saved().state == game.state
 
 
+@pytest.mark.slow
 @at_the_table
 async def test_pointers_the_selection_and_the_kept_dice(table):
     game = Game(Farkle(), ["Ann"])

@@ -48,6 +48,7 @@ async def test_the_daily_challenge(table):
     assert table.game.events in [Game.daily(FiveDice(), d, ["Player 1"]).play(Roll()) for d in days]
 
 
+@pytest.mark.slow
 @at_the_table
 async def test_seats_that_cannot_be(table):
     first, second, *_ = table.app.start.seats

@@ -13,6 +13,8 @@ from liars_dice import LiarsDice
 from tests.examples.web.serving import COMMAND, serving
 from web.store import Store
 
+pytestmark = pytest.mark.slow
+
 
 def visitor(server, table=None, name=None):
     path = f"/api/tables/{table}" if table else "/api"
