@@ -7,14 +7,13 @@ dice's luck (the performance difference lemma).
 """
 
 import argparse
-import itertools
 import math
 import statistics
 import time
-from collections import Counter
 from typing import NamedTuple
 
-from dicekit import FiveDice, Game, Move, Roll, ScorecardState, bots
+from dicekit import Die, FiveDice, Game, Move, Roll, ScorecardState, bots
+from dicekit.core.chances import sorted_throws
 from dicekit.solver import solve
 
 RULES = FiveDice()
@@ -31,13 +30,13 @@ class Played(NamedTuple):
 def chance_after(game: Game[ScorecardState], move: Move) -> float:
     """Return the mover's exact chance to win, if both play for points after this move."""
     thrown = RULES.dice_count - len(move.hold) if isinstance(move, Roll) else 0
-    throws = itertools.product(range(1, RULES.sides + 1), repeat=thrown)
+    throws = sorted_throws(thrown, Die(RULES.sides))
     chance, name = 0.0, game.state.player
-    for faces, ways in Counter(tuple(sorted(each)) for each in throws).items():
+    for faces, ways in throws.items():
         fork = game.fork()
         fork.play(move, faces or None)
         chance += ways * solve(RULES).win_chances(fork.state)[name]
-    return chance / math.pow(RULES.sides, thrown)
+    return chance / sum(throws.values())
 
 
 def play(seed: str, seat: int, champion: bots.Bot, master: bots.Bot) -> Played:
