@@ -10,38 +10,9 @@ from tests.helpers import ROOT
 from tests.test_public_api import PUBLIC
 
 SOURCE = ROOT / "src" / "dicekit"
-INTERFACES = {
-    "solver.arrays",
-    "solver.cache",
-    "solver.distribution",
-    "solver.solution",
-    "solver.learning.method",
-    "solver.learning.network",
-    "bots.bot",
-    "envs.encoding",
-}
-LAYERS = [
-    "support",
-    "core",
-    "board",
-    "features",
-    "rules",
-    "play",
-    "interfaces",
-    "family",
-    "search",
-    "solver",
-    "bots",
-    "review",
-]
+LAYERS = ["support", "core", "board", "rules", "play", "search", "solver", "bots", "review"]
 LAYERS += ["simulation", "envs", "testing", "strategies", "fair", "table", "web", "cli"]
 LAYERS += ["scorecard", "farkle", "games", "odds", "built_in", "__main__", ""]
-RULE_CLASSES = {
-    "core.ruleset",
-    "core.state",
-    "scorecard.rules",
-    "farkle.rules",
-}  # which typing may name early
 
 
 def module_name(path):
@@ -68,16 +39,16 @@ def imports(node, for_typing=False):
 
 
 def import_graph(sources):
+    """Return what each module imports when it runs. An annotation may name any class."""
     graph = {}
     for name, text in sources.items():
         ours = [(n[8:], typing) for n, typing in imports(ast.parse(text)) if n[:7] == "dicekit"]
-        graph[name] = {used for used, typing in ours if not (typing and used in RULE_CLASSES)}
+        graph[name] = {used for used, typing in ours if not typing}
     return graph
 
 
 def layer(name):
-    name = "rules" if name == "core.ruleset" else name  # whose default board_for draws a board
-    return LAYERS.index("interfaces" if name in INTERFACES else name.partition(".")[0])
+    return LAYERS.index(name.partition(".")[0])
 
 
 def test_imports_run_one_way_and_the_families_apart():
@@ -95,7 +66,7 @@ def test_there_is_no_import_circle():
     [
         "from dicekit.play.game import Game",
         "def late():\n    from dicekit.play import game",
-        "if TYPE_CHECKING:\n    import dicekit.play.game",
+        "import dicekit.play.game",
     ],
 )
 def test_a_circle_would_be_seen(line):

@@ -14,7 +14,6 @@ from dicekit.core.die import Die, Draw
 from dicekit.core.events import Banked, Event, GameOver, Left, Rolled
 from dicekit.core.hold import Hold
 from dicekit.core.moves import Bank, Move, Roll, Score, Strike
-from dicekit.core.ruleset import RuleSet
 from dicekit.core.scorecard import Scorecard
 from dicekit.core.state import State, StateT, per_player, per_turn
 from dicekit.farkle.events import Farkled, FinalRound, HotDice, Piggyback
@@ -25,6 +24,7 @@ from dicekit.games.five_dice import FiveDice
 from dicekit.games.gdice import GDice
 from dicekit.play.game import Game
 from dicekit.play.history import Step
+from dicekit.rules.ruleset import RuleSet
 from dicekit.scorecard.events import BonusEarned, Scored
 from dicekit.scorecard.parts import Bonus, Category, ExtraBonus, Joker, upper_boxes
 from dicekit.scorecard.patterns import (

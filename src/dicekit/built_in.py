@@ -1,11 +1,11 @@
 """Makes the families and games that come with dicekit known to the layers below them."""
 
-from dicekit.family import register_family
 from dicekit.farkle.family import FarkleFamily
 from dicekit.farkle.rules import Farkle
 from dicekit.games.five_dice import FiveDice
 from dicekit.games.gdice import GDice
 from dicekit.play.replay import BUILT_IN
+from dicekit.rules.family import register_family
 from dicekit.scorecard.family import ScorecardFamily
 from dicekit.scorecard.rules import ScorecardRules
 

@@ -21,9 +21,9 @@ from collections.abc import Iterable
 from typing import Any
 
 from dicekit.core.asking import throw_number
-from dicekit.core.referee import referee_for
 from dicekit.play.game import Game
 from dicekit.play.seeds import SeededDice, is_seed_text
+from dicekit.rules.referee import referee_for
 from dicekit.support.errors import InvalidInput
 from dicekit.support.inputs import ordered_items, require_instance
 from dicekit.support.limits import MAX_TEXT

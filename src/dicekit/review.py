@@ -11,10 +11,10 @@ import attrs
 
 from dicekit.core.goal import goal_of
 from dicekit.core.moves import Move, with_leftmost_hold
-from dicekit.core.referee import referee_for
 from dicekit.core.state import State
 from dicekit.play.game import Game
 from dicekit.play.history import Step
+from dicekit.rules.referee import referee_for
 from dicekit.support.errors import InvalidInput
 from dicekit.support.inputs import require_instance
 from dicekit.support.players import ByPlayer, find_player

@@ -6,10 +6,10 @@ from dicekit.core.chances import Throw
 from dicekit.core.dice import Dice
 from dicekit.core.die import Die, Draw
 from dicekit.core.hold import Hold
-from dicekit.core.referee import referee_for
-from dicekit.core.ruleset import RuleSet, fewest_players
 from dicekit.core.state import StateT
 from dicekit.play.game import Game
+from dicekit.rules.referee import referee_for
+from dicekit.rules.ruleset import RuleSet, fewest_players
 from dicekit.support.extras import requires_extra
 
 with requires_extra("dicekit.strategies", "hypothesis"):

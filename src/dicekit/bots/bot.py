@@ -7,8 +7,8 @@ from typing import Any, Protocol, TypeAlias
 import attrs
 
 from dicekit.core.moves import Move
-from dicekit.core.referee import game_over, referee_for
 from dicekit.core.state import State, require_state
+from dicekit.rules.referee import game_over, referee_for
 from dicekit.support.errors import InvalidInput
 from dicekit.support.inputs import printable_name
 from dicekit.support.wording import quoted

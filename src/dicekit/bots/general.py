@@ -13,9 +13,9 @@ import attrs
 from dicekit.bots.bot import Bot, Opponent, any_move
 from dicekit.core.goal import goal_of
 from dicekit.core.moves import Move
-from dicekit.core.referee import referee_for
-from dicekit.core.ruleset import RuleSet
 from dicekit.core.state import State
+from dicekit.rules.referee import referee_for
+from dicekit.rules.ruleset import RuleSet
 from dicekit.search.mcts import Budget, Evaluate, best_move
 from dicekit.support.errors import InvalidInput, MissingExtra
 from dicekit.support.inputs import ordered_items

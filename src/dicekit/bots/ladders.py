@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 from dicekit.bots.bot import Bot, Opponent, require_bot
 from dicekit.bots.general import OPTIMAL, RANDOM, Follow, Search, general_ladder
-from dicekit.core.referee import referee_for, require_rules
-from dicekit.core.ruleset import RuleSet
-from dicekit.family import exact_family_of, playing_family_of
+from dicekit.rules.family import exact_family_of, playing_family_of
+from dicekit.rules.referee import referee_for, require_rules
+from dicekit.rules.ruleset import RuleSet
 from dicekit.search.mcts import Budget
 from dicekit.support.inputs import read_count, read_seconds, require_instance
 

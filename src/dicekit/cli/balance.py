@@ -10,18 +10,18 @@ from typing import Any
 import attrs
 
 from dicekit.bots import Bot, following
+from dicekit.bots.learnt_files import LEARNER
 from dicekit.cli.arguments import add_game, file_named, game_of, pairs_of
 from dicekit.cli.prompt import say
 from dicekit.core.definition.options import read_options
-from dicekit.core.referee import referee_for
-from dicekit.core.ruleset import RuleSet, usual_player_count
+from dicekit.rules.referee import referee_for
+from dicekit.rules.ruleset import RuleSet, usual_player_count
 from dicekit.simulation.design.sweep import GAMES, sweep
 from dicekit.support.errors import InvalidInput
 from dicekit.support.files import require_writable, write_atomically
 from dicekit.support.inputs import whole_number
 from dicekit.support.wording import quoted, suggestion
 from dicekit.table import Lineup
-from dicekit.table.learner import LEARNER
 
 __all__ = ["add_arguments", "run"]
 

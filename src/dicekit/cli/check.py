@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from dicekit.bots.general import has_solver
 from dicekit.cli.arguments import add_game, game_of
 from dicekit.cli.prompt import say
-from dicekit.core.referee import referee_for
-from dicekit.core.ruleset import RuleSet, usual_player_count
 from dicekit.play.game import Game
+from dicekit.rules.referee import referee_for
+from dicekit.rules.ruleset import RuleSet, usual_player_count
 from dicekit.support.errors import InvalidInput
 from dicekit.support.wording import pluralize
 from dicekit.table import Lineup

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from dicekit.cli.arguments import add_game, file_named, game_of
 from dicekit.cli.prompt import say
-from dicekit.core.ruleset import usual_player_count
+from dicekit.rules.ruleset import usual_player_count
 from dicekit.support.files import write_atomically
 from dicekit.web.export import PYODIDE, page_for
 

@@ -5,13 +5,13 @@ import contextlib
 import time
 
 from dicekit.bots import following
+from dicekit.bots.learnt_files import LEARNER, LearntFiles
 from dicekit.cli.arguments import add_game, game_of, seconds
 from dicekit.cli.prompt import say
-from dicekit.core.ruleset import usual_player_count
+from dicekit.rules.ruleset import usual_player_count
 from dicekit.simulation.trial import verdicts
 from dicekit.support.files import require_writable
 from dicekit.support.wording import pluralize
-from dicekit.table.learner import LEARNER, LearntFiles
 
 __all__ = ["add_arguments", "run"]
 

@@ -4,13 +4,13 @@ import argparse
 from pathlib import Path
 from typing import Any
 
+from dicekit.bots.learnt_files import LEARNER, LearntFiles
 from dicekit.cli.arguments import GAME_HELP, add_settings, file_named, game_of, pairs_of, seconds
 from dicekit.cli.prompt import ask, play_at_prompt, say
 from dicekit.play.game import Game
 from dicekit.play.replay import BUILT_IN
 from dicekit.support.errors import InvalidInput
 from dicekit.table import Lineup, Sitting, load_game
-from dicekit.table.learner import LEARNER, LearntFiles
 
 __all__ = ["add_arguments", "run"]
 

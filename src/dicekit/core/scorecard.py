@@ -21,7 +21,7 @@ from dicekit.support.text_tables import Line, html_table, text_table
 from dicekit.support.wording import join_words, quoted
 
 if TYPE_CHECKING:
-    from dicekit.core.ruleset import RuleSet
+    from dicekit.rules.ruleset import RuleSet
 
 __all__ = ["Scorecard", "card_key", "require_open", "summary_of", "with_entry"]
 

@@ -20,7 +20,7 @@ from dicekit.support.players import ByPlayer, find_player
 from dicekit.support.wording import suggestion
 
 if TYPE_CHECKING:
-    from dicekit.core.ruleset import RuleSet
+    from dicekit.rules.ruleset import RuleSet
 
 __all__ = [
     "Asking",

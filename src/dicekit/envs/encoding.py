@@ -9,10 +9,10 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 
 from dicekit.core.moves import Move
-from dicekit.core.referee import referee_for
-from dicekit.core.ruleset import RuleSet
 from dicekit.core.state import State
-from dicekit.features.sampling import sampled_moves
+from dicekit.rules.features.sampling import sampled_moves
+from dicekit.rules.referee import referee_for
+from dicekit.rules.ruleset import RuleSet
 from dicekit.support.errors import InvalidInput
 from dicekit.support.inputs import items_of, require_instance
 from dicekit.support.wording import quoted

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 
 from dicekit.core.moves import Move
-from dicekit.core.referee import referee_for
-from dicekit.core.ruleset import RuleSet
 from dicekit.envs.encoding import Encoding, Observation, Observe
 from dicekit.envs.picture import picture
-from dicekit.family import family_of
 from dicekit.play.game import Game
 from dicekit.play.replay import BUILT_IN
+from dicekit.rules.family import family_of
+from dicekit.rules.referee import referee_for
+from dicekit.rules.ruleset import RuleSet
 from dicekit.support.errors import IllegalMove, InvalidInput
 from dicekit.support.inputs import read_count, whole_number
 from dicekit.support.limits import MAX_MOVES

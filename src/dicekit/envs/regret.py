@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable
 from typing import Any, SupportsIndex
 
 from dicekit.core.moves import Move
-from dicekit.core.ruleset import RuleSet
 from dicekit.envs.encoding import Observation, Observe
 from dicekit.envs.episodes import MAX_TURNS
 from dicekit.envs.solo import SoloEnv
 from dicekit.review import review
+from dicekit.rules.ruleset import RuleSet
 from dicekit.support.errors import IllegalMove
 from dicekit.support.inputs import read_count, require_instance, whole_number
 

@@ -9,9 +9,9 @@ from pettingzoo import AECEnv
 
 from dicekit.core.goal import goal_of
 from dicekit.core.moves import Move
-from dicekit.core.ruleset import RuleSet
 from dicekit.envs.encoding import Observation, Observe
 from dicekit.envs.episodes import MAX_TURNS, RENDER_MODES, Episodes
+from dicekit.rules.ruleset import RuleSet
 
 __all__ = ["TableEnv"]
 

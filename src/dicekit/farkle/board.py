@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from dicekit.board import Board, Cell, DiceRow, Grid, Note
-from dicekit.board.default import field_parts, names_of
 from dicekit.board.parts import Part
 from dicekit.farkle.scoring import Combination
 from dicekit.farkle.state import FarkleState
+from dicekit.rules.default_board import field_parts, names_of
 from dicekit.support.wording import pluralize
 
 if TYPE_CHECKING:

@@ -6,12 +6,12 @@ from typing import NamedTuple
 from dicekit.core.dice import special_kinds
 from dicekit.core.hold import leftmost
 from dicekit.core.moves import Bank, Move, Roll, with_leftmost_hold
-from dicekit.core.referee import referee_for
 from dicekit.farkle.events import Piggyback
 from dicekit.farkle.hands import Hand, hand_after
 from dicekit.farkle.rules import full_hand, may_bank, scoring_of
 from dicekit.farkle.scoring import symbols_of
 from dicekit.farkle.state import FarkleState
+from dicekit.rules.referee import referee_for
 
 __all__ = ["Choice", "choices"]
 

@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from dicekit.board.parts import Part
-from dicekit.core.referee import referee_for
-from dicekit.family import Family
 from dicekit.farkle.board import scoring_parts
 from dicekit.farkle.rules import Farkle
+from dicekit.rules.family import Family
+from dicekit.rules.referee import referee_for
 from dicekit.support.errors import InvalidInput
 
 if TYPE_CHECKING:

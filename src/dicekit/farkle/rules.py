@@ -16,8 +16,6 @@ from dicekit.core.die import Die, Draw, fair_die, read_dice
 from dicekit.core.events import Banked, Event, Rolled
 from dicekit.core.hold import Hold, missing_die
 from dicekit.core.moves import Bank, Move, Roll
-from dicekit.core.referee import has_plain_dice, referee_for, require_rules
-from dicekit.core.ruleset import RuleSet, move_reader
 from dicekit.core.scorecard import card_key
 from dicekit.core.state import own_fields
 from dicekit.farkle import refusals
@@ -35,6 +33,8 @@ from dicekit.farkle.scoring import (
     usual_combinations,
 )
 from dicekit.farkle.state import FarkleState
+from dicekit.rules.referee import has_plain_dice, referee_for, require_rules
+from dicekit.rules.ruleset import RuleSet, move_reader
 from dicekit.support.caching import cached_property
 from dicekit.support.errors import IllegalMove, InvalidInput
 from dicekit.support.inputs import typed_text

@@ -17,8 +17,6 @@ from dicekit.core.dice import Dice, DiceLike, trusted_dice
 from dicekit.core.events import Event
 from dicekit.core.moves import Move
 from dicekit.core.notation.moves import by_own_text
-from dicekit.core.referee import game_over, referee_for, require_rules
-from dicekit.core.ruleset import RuleSet, require_seats
 from dicekit.core.scorecard import Scorecard
 from dicekit.core.state import State, StateT
 from dicekit.play import save_format
@@ -28,6 +26,8 @@ from dicekit.play.revisions import Undone
 from dicekit.play.secrets import revealed_dice
 from dicekit.play.seeds import SeededDice, read_seed
 from dicekit.play.view import board_view, events_view, position_view
+from dicekit.rules.referee import game_over, referee_for, require_rules
+from dicekit.rules.ruleset import RuleSet, require_seats
 from dicekit.support.errors import BadSave, DicekitError, IllegalMove, InvalidInput
 from dicekit.support.files import write_atomically
 from dicekit.support.inputs import as_int, read_path, require_instance, whole_number

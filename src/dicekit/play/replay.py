@@ -9,11 +9,11 @@ from dicekit.core.dice import Dice
 from dicekit.core.die import Draw
 from dicekit.core.moves import Move
 from dicekit.core.plain_data import plain_data
-from dicekit.core.referee import referee_for, require_rules
-from dicekit.core.ruleset import RuleSet
 from dicekit.core.state import State
 from dicekit.play.history import Step
 from dicekit.play.save_format import SavedGame, SavedMove
+from dicekit.rules.referee import referee_for, require_rules
+from dicekit.rules.ruleset import RuleSet
 from dicekit.support.errors import BadSave, InvalidInput
 from dicekit.support.wording import join_words, quoted
 

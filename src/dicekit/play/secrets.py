@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from dicekit.core.events import Event
-from dicekit.core.referee import referee_for
-from dicekit.core.ruleset import RuleSet
 from dicekit.core.state import State
 from dicekit.play.history import Step
+from dicekit.rules.referee import referee_for
+from dicekit.rules.ruleset import RuleSet
 
 __all__ = ["revealed_dice"]
 

@@ -8,9 +8,9 @@ from dicekit.board.parts import DiceRow
 from dicekit.core.asking import as_mover, seats_to_move
 from dicekit.core.events import GameOver
 from dicekit.core.plain_data import plain_data
-from dicekit.core.referee import referee_for
 from dicekit.core.state import State, StateT, asking_of
 from dicekit.play.history import Step, StepFields
+from dicekit.rules.referee import referee_for
 from dicekit.support.errors import InvalidInput
 from dicekit.support.wording import join_words, quoted
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping
 
 from dicekit.board import Board, Cell, DiceRow, Grid, Note
-from dicekit.board.default import field_parts, names_of
 from dicekit.board.parts import Part
 from dicekit.core.dice import trusted_dice
 from dicekit.core.moves import Score
 from dicekit.core.scorecard import Scorecard
+from dicekit.rules.default_board import field_parts, names_of
 from dicekit.scorecard.parts import Bonus
 from dicekit.scorecard.scoring import ScoringTable
 from dicekit.scorecard.state import ScorecardState

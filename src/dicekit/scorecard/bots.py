@@ -12,8 +12,8 @@ from dicekit.bots.general import OPTIMAL, RANDOM, exact_move, has_solver
 from dicekit.core.boxes import CardSummary
 from dicekit.core.hold import leftmost
 from dicekit.core.moves import Move, Roll, Score, Strike, with_leftmost_hold
-from dicekit.core.referee import referee_for
 from dicekit.core.scorecard import summary_of
+from dicekit.rules.referee import referee_for
 from dicekit.scorecard.holds import hold_graph, turn_work
 from dicekit.scorecard.parts import is_earned, progress_after
 from dicekit.scorecard.rules import ScorecardRules, roll_scores, scoring_table

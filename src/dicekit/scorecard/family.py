@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 from dicekit.board.parts import Part
 from dicekit.core.dice import Dice
 from dicekit.core.goal import goal_of
-from dicekit.core.referee import referee_for
-from dicekit.core.ruleset import RuleSet
-from dicekit.family import Family, PlayBatch
+from dicekit.rules.family import Family, PlayBatch
+from dicekit.rules.referee import referee_for
+from dicekit.rules.ruleset import RuleSet
 from dicekit.scorecard.board import scoring_parts
 from dicekit.scorecard.rules import ScorecardRules, scoring_table
 

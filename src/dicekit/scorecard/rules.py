@@ -15,10 +15,10 @@ from dicekit.core.die import Die, Draw
 from dicekit.core.events import Event, Rolled
 from dicekit.core.hold import every_hold, missing_die
 from dicekit.core.moves import Move, Roll, Score, Strike
-from dicekit.core.referee import has_plain_dice, referee_for
-from dicekit.core.ruleset import RuleSet
 from dicekit.core.scorecard import card_key, require_open, summary_of, with_entry
 from dicekit.core.state import State, own_fields
+from dicekit.rules.referee import has_plain_dice, referee_for
+from dicekit.rules.ruleset import RuleSet
 from dicekit.scorecard.board import card_board
 from dicekit.scorecard.definition import checked_table
 from dicekit.scorecard.events import BonusEarned, Scored

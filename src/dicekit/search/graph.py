@@ -5,8 +5,8 @@ from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
 from dicekit.core.moves import Move
-from dicekit.core.ruleset import RuleSet
 from dicekit.core.state import State, asking_of
+from dicekit.rules.ruleset import RuleSet
 from dicekit.search.transitions import Branch, IsBest, Transitions, add_up, as_chances
 from dicekit.support.errors import InvalidInput
 

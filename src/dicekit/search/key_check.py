@@ -14,11 +14,11 @@ import attrs
 
 from dicekit.core.dice import Dice
 from dicekit.core.moves import Move
-from dicekit.core.referee import referee_for
-from dicekit.core.ruleset import RuleSet
 from dicekit.core.scorecard import Scorecard
 from dicekit.core.state import State, own_fields
-from dicekit.family import family_of
+from dicekit.rules.family import family_of
+from dicekit.rules.referee import referee_for
+from dicekit.rules.ruleset import RuleSet
 from dicekit.search.graph import Graph
 from dicekit.search.transitions import Transitions
 from dicekit.support.errors import InvalidInput

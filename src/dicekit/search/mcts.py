@@ -17,8 +17,8 @@ from typing import NamedTuple, TypeAlias
 from dicekit.core.dice import Dice
 from dicekit.core.goal import goal_of
 from dicekit.core.moves import Move, with_leftmost_hold
-from dicekit.core.referee import referee_for
 from dicekit.core.state import State
+from dicekit.rules.referee import referee_for
 
 __all__ = ["Budget", "Evaluate", "best_move"]
 

@@ -7,8 +7,8 @@ from collections.abc import Sequence, Sized
 
 import attrs
 
-from dicekit.core.ruleset import RuleSet
 from dicekit.core.state import State
+from dicekit.rules.ruleset import RuleSet
 from dicekit.search.graph import Graph
 from dicekit.support.errors import InvalidInput
 from dicekit.support.progress import Advance, no_progress

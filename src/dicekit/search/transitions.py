@@ -10,10 +10,10 @@ from dicekit.core.chances import Throw
 from dicekit.core.dice import Dice, in_any_order, picked, trusted_dice
 from dicekit.core.goal import Ending, ending_of
 from dicekit.core.moves import Move, Roll
-from dicekit.core.referee import referee_for
-from dicekit.core.ruleset import RuleSet
 from dicekit.core.state import State, asking_of
-from dicekit.family import family_of
+from dicekit.rules.family import family_of
+from dicekit.rules.referee import referee_for
+from dicekit.rules.ruleset import RuleSet
 
 __all__ = ["Branch", "IsBest", "Transitions", "add_up", "as_chances"]
 

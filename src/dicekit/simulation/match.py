@@ -8,12 +8,12 @@ import attrs
 
 from dicekit.bots import Bot
 from dicekit.bots.bot import require_bot
-from dicekit.core.referee import game_over, referee_for, require_rules
-from dicekit.core.ruleset import RuleSet, require_seats
 from dicekit.core.state import State, StateT, require_state
 from dicekit.play.game import Game, game_from
 from dicekit.play.history import transcript
 from dicekit.play.seeds import read_seed
+from dicekit.rules.referee import game_over, referee_for, require_rules
+from dicekit.rules.ruleset import RuleSet, require_seats
 from dicekit.support.errors import DicekitError, InvalidInput
 from dicekit.support.inputs import items_of, read_count
 from dicekit.support.limits import MAX_MOVES, MAX_PLAYERS

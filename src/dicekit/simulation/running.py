@@ -8,9 +8,9 @@ from typing import Any, TypeVar
 
 from dicekit.bots import Bot
 from dicekit.core.goal import Ending
-from dicekit.core.ruleset import RuleSet
 from dicekit.core.state import State
 from dicekit.play.seeds import numbered_seed, read_seed
+from dicekit.rules.ruleset import RuleSet
 from dicekit.simulation.match import seat_bots
 from dicekit.simulation.results import ResultCounter, Results
 from dicekit.simulation.series import Series

@@ -8,11 +8,11 @@ import attrs
 from dicekit.bots import Bot
 from dicekit.bots.general import OPTIMAL
 from dicekit.core.goal import Ending, ending_of
-from dicekit.core.ruleset import RuleSet
 from dicekit.core.state import State
-from dicekit.family import PlayBatch, exact_family_of
 from dicekit.play.game import Game
 from dicekit.play.seeds import SeededDice, numbered_seed
+from dicekit.rules.family import PlayBatch, exact_family_of
+from dicekit.rules.ruleset import RuleSet
 from dicekit.simulation.match import play_game
 from dicekit.support.caching import OnceCache
 

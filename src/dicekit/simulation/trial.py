@@ -10,7 +10,7 @@ import attrs
 from dicekit.bots import Bot
 from dicekit.core.goal import goal_of
 from dicekit.core.moves import Move
-from dicekit.core.ruleset import RuleSet
+from dicekit.rules.ruleset import RuleSet
 from dicekit.simulation.match import BotFailed, play_game
 from dicekit.simulation.results import student_margin, wilson
 from dicekit.support.errors import InvalidInput

@@ -18,8 +18,8 @@ import numpy as np
 
 from dicekit.core.goal import Ending, Goal, ending_of, goal_of
 from dicekit.core.moves import Move, with_leftmost_hold
-from dicekit.core.ruleset import RuleSet
 from dicekit.core.state import State, StateT
+from dicekit.rules.ruleset import RuleSet
 from dicekit.search.graph import Graph
 from dicekit.search.key_check import KeyCheck, merges_positions
 from dicekit.search.size_limit import MAX_GRAPH_BYTES, SizeLimit

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from dicekit.core.definition.overriding import fingerprint_of
-from dicekit.core.ruleset import RuleSet
 from dicekit.core.state import State
-from dicekit.family import departs_from_tables
+from dicekit.rules.family import departs_from_tables
+from dicekit.rules.ruleset import RuleSet
 from dicekit.solver.general import GeneralSolution, general_solver
 from dicekit.solver.solution import Solution
 from dicekit.solver.solving import solve

@@ -9,8 +9,8 @@ import attrs
 from dicekit.core.definition.overriding import fingerprint_of
 from dicekit.core.goal import ending_of, goal_of
 from dicekit.core.moves import Move
-from dicekit.core.ruleset import RuleSet, fewest_players
 from dicekit.core.state import State, StateT, require_state
+from dicekit.rules.ruleset import RuleSet, fewest_players
 from dicekit.solver.distribution import Distribution
 from dicekit.support.caching import without_caches
 from dicekit.support.errors import InvalidInput

@@ -3,10 +3,10 @@
 from typing import Any
 
 from dicekit.core.goal import goal_of
-from dicekit.core.referee import referee_for
-from dicekit.core.ruleset import RuleSet, fewest_players, require_seats
 from dicekit.core.state import StateT
-from dicekit.family import Family, exact_family_of
+from dicekit.rules.family import Family, exact_family_of
+from dicekit.rules.referee import referee_for
+from dicekit.rules.ruleset import RuleSet, fewest_players, require_seats
 from dicekit.solver.general import GeneralDuel, GeneralSolution, GeneralTarget
 from dicekit.solver.solution import DuelSolution, Solution
 from dicekit.support.errors import InvalidInput

@@ -2,9 +2,6 @@
 
 import contextlib
 import random
-import threading
-from collections.abc import Callable
-from concurrent.futures import Future
 from typing import TYPE_CHECKING, Any
 
 import attrs
@@ -12,15 +9,15 @@ import attrs
 from dicekit.bots import Bot, ladder, random_bot, search, to_win
 from dicekit.bots.general import has_solver, small_solution
 from dicekit.core.moves import Move
-from dicekit.core.referee import referee_for
 from dicekit.core.state import State
-from dicekit.family import playing_family_of
+from dicekit.rules.family import playing_family_of
+from dicekit.rules.referee import referee_for
 from dicekit.support.errors import InvalidInput
 
 if TYPE_CHECKING:
     from dicekit.solver import Solution
 
-__all__ = ["Hint", "Thinker", "best_hint", "first_decision", "quick_hint"]
+__all__ = ["Hint", "best_hint", "first_decision", "quick_hint"]
 
 _QUICK_SECONDS = 0.7
 _MOVES_SHOWN = 3
@@ -92,33 +89,3 @@ def first_decision(state: State) -> State | None:
             return seen
         state = referee.successor(state, first, referee.throw_for(state, first).sample(rng))
     return None
-
-
-class Thinker:
-    """Works hints out in the background, one at a time. It never keeps a program from ending."""
-
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._last: tuple[State, Future[Hint]] | None = None
-
-    def think(self, state: State, work: Callable[[], Hint], seconds: float) -> Hint | None:
-        """Return the result of `work` for a position, unless that takes more than so long."""
-        with self._lock:
-            if self._last and self._last[0] != state and self._last[1].done():
-                self._last = None
-            if self._last is None:
-                self._last = state, Future()
-                threading.Thread(target=_run, args=(work, self._last[1]), daemon=True).start()
-            about, future = self._last
-        try:
-            future.exception(seconds)
-        except TimeoutError:
-            return None
-        return future.result() if about == state else self.think(state, work, seconds / 2)
-
-
-def _run(work: Callable[[], Hint], future: Future[Hint]) -> None:
-    try:
-        future.set_result(work())
-    except Exception as error:
-        future.set_exception(error)

@@ -6,9 +6,9 @@ import re
 from typing import Any
 
 from dicekit.board import Board, Note
-from dicekit.board.default import words_for
-from dicekit.core.ruleset import RuleSet
-from dicekit.family import family_of
+from dicekit.rules.default_board import words_for
+from dicekit.rules.family import family_of
+from dicekit.rules.ruleset import RuleSet
 
 __all__ = ["how_to_play"]
 

@@ -8,17 +8,18 @@ from typing import TYPE_CHECKING, Any
 from dicekit.bots import Bot, ladder, random_bot
 from dicekit.bots.bot import require_bot
 from dicekit.bots.general import OPTIMAL
+from dicekit.bots.learnt_files import LEARNER, LearntFiles
 from dicekit.core.definition.options import from_plain_options, read_options
-from dicekit.core.referee import referee_for, require_rules
-from dicekit.core.ruleset import RuleSet, usual_player_count
 from dicekit.core.state import State
-from dicekit.family import playing_family_of
 from dicekit.play.game import Game
+from dicekit.rules.family import playing_family_of
+from dicekit.rules.referee import referee_for, require_rules
+from dicekit.rules.ruleset import RuleSet, usual_player_count
+from dicekit.support.background import Thinker
 from dicekit.support.caching import cached_property
 from dicekit.support.errors import InvalidInput
 from dicekit.support.wording import quoted, suggestion
-from dicekit.table.hints import Hint, Thinker, advice_hint, best_hint, first_decision, quick_hint
-from dicekit.table.learner import LEARNER, LearntFiles
+from dicekit.table.hints import Hint, advice_hint, best_hint, first_decision, quick_hint
 
 if TYPE_CHECKING:
     from dicekit.solver import LearntSolution
@@ -50,7 +51,7 @@ class Lineup:
         for bot in self.opponents:
             require_bot(bot)
         self._own_bot = self.opponents[-1] if self.opponents else None
-        self._thinker, self._learnt = Thinker(), LearntFiles(rules, file)
+        self._thinker, self._learnt = Thinker[Hint](), LearntFiles(rules, file)
 
     @cached_property
     def bots(self) -> dict[str, Bot]:

@@ -11,8 +11,8 @@ from types import ModuleType
 from typing import Any
 
 from dicekit.core.definition.options import from_plain_options, read_options
-from dicekit.core.ruleset import RuleSet
 from dicekit.play.replay import BUILT_IN
+from dicekit.rules.ruleset import RuleSet
 from dicekit.support.errors import InvalidInput
 from dicekit.support.wording import join_words, quoted, suggestion
 from dicekit.table.lineup import Lineup

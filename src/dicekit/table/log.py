@@ -9,9 +9,9 @@ from dicekit.core.asking import as_mover
 from dicekit.core.dice import Dice
 from dicekit.core.events import Event, GameOver, Rolled
 from dicekit.core.moves import Bank, Move, Roll
-from dicekit.core.referee import referee_for
 from dicekit.core.state import State
 from dicekit.play.history import Step
+from dicekit.rules.referee import referee_for
 
 __all__ = ["sentences"]
 

@@ -10,11 +10,11 @@ from dicekit.board import Board
 from dicekit.bots import Bot
 from dicekit.core.goal import goal_of
 from dicekit.core.moves import Move
-from dicekit.core.referee import game_over, referee_for
 from dicekit.core.state import State
 from dicekit.play.game import Game
 from dicekit.play.view import seen_as_mover
 from dicekit.review import review
+from dicekit.rules.referee import game_over, referee_for
 from dicekit.support.errors import IllegalMove
 from dicekit.support.players import find_player
 from dicekit.table.hints import Hint

@@ -10,13 +10,13 @@ from dicekit.core.asking import as_mover, seats_to_move, throw_number
 from dicekit.core.events import Event
 from dicekit.core.goal import goal_of
 from dicekit.core.moves import Move
-from dicekit.core.referee import referee_for
-from dicekit.core.ruleset import RuleSet, fewest_players
 from dicekit.core.state import State
-from dicekit.family import exact_family_of, family_of
 from dicekit.play.game import Game
 from dicekit.play.history import transcript
 from dicekit.play.seeds import numbered_seed, read_seed
+from dicekit.rules.family import exact_family_of, family_of
+from dicekit.rules.referee import referee_for
+from dicekit.rules.ruleset import RuleSet, fewest_players
 from dicekit.search.graph import Graph
 from dicekit.search.key_check import KeyCheck, merges_positions
 from dicekit.search.size_limit import MAX_GRAPH_BYTES, SizeLimit

@@ -6,10 +6,10 @@ from typing import Any
 
 from dicekit.core.dice import Dice
 from dicekit.core.moves import Move
-from dicekit.core.referee import referee_for
-from dicekit.core.ruleset import RuleSet
 from dicekit.core.state import State
 from dicekit.play.game import Game
+from dicekit.rules.referee import referee_for
+from dicekit.rules.ruleset import RuleSet
 from dicekit.support.wording import quoted
 
 __all__ = ["check_secrets", "require"]

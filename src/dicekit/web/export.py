@@ -17,12 +17,12 @@ import attrs
 
 from dicekit.board.html import STYLE
 from dicekit.bots.general import has_solver
+from dicekit.bots.learnt_files import LEARNER, LearntFiles
 from dicekit.core.plain_data import plain_data
-from dicekit.core.ruleset import fewest_players
+from dicekit.rules.ruleset import fewest_players
 from dicekit.support.warning import warn
 from dicekit.support.wording import join_words
 from dicekit.table import Lineup
-from dicekit.table.learner import LEARNER, LearntFiles
 from dicekit.web.screen import option_fields
 
 __all__ = ["PYODIDE", "page_for"]

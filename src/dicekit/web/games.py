@@ -8,9 +8,9 @@ from typing import Any
 
 from dicekit.core.definition.options import read_options
 from dicekit.core.plain_data import plain_data
-from dicekit.core.ruleset import fewest_players
 from dicekit.play.game import Game
 from dicekit.play.replay import BUILT_IN, require_own_name
+from dicekit.rules.ruleset import fewest_players
 from dicekit.support.errors import BadSave, InvalidInput
 from dicekit.support.wording import quoted
 from dicekit.table import Lineup, load_game

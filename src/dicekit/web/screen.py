@@ -4,8 +4,8 @@ from typing import Any
 
 from dicekit.board.board import Board, layout_of
 from dicekit.board.html import as_html
-from dicekit.core.referee import referee_for
-from dicekit.core.ruleset import RuleSet
+from dicekit.rules.referee import referee_for
+from dicekit.rules.ruleset import RuleSet
 from dicekit.table import Sitting
 
 __all__ = ["markup", "option_fields", "screen_for"]

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from dicekit.core.boxes import CardSummary, Entry
-from dicekit.core.referee import referee_for
 from dicekit.core.scorecard import Scorecard, summary_of, with_entry
+from dicekit.rules.referee import referee_for
 from dicekit.scorecard.holds import hold_graph
 from dicekit.scorecard.rules import ScorecardRules, scoring_table
 from dicekit.solver.arrays import Floats, Ints

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 from dicekit.bots.general import RANDOM
 from dicekit.core.goal import Ending, Goal, ending_of, goal_of
 from dicekit.core.moves import Move
-from dicekit.core.referee import referee_for
 from dicekit.core.state import State, seat_in_turn
 from dicekit.play.game import Game
 from dicekit.play.seeds import numbered_seed
+from dicekit.rules.referee import referee_for
 from dicekit.simulation.match import play_game
 from dicekit.simulation.series import Series
 from dicekit.support.errors import InvalidInput

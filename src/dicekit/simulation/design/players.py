@@ -14,10 +14,10 @@ from dicekit.bots import Bot, Opponent, following, ladder
 from dicekit.bots.general import RANDOM, has_solver
 from dicekit.core.goal import goal_of
 from dicekit.core.moves import Move
-from dicekit.core.referee import referee_for
-from dicekit.core.ruleset import RuleSet
 from dicekit.core.state import State
-from dicekit.family import departs_from_tables, exact_family_of, playing_family_of
+from dicekit.rules.family import departs_from_tables, exact_family_of, playing_family_of
+from dicekit.rules.referee import referee_for
+from dicekit.rules.ruleset import RuleSet
 from dicekit.simulation.match import play_game
 from dicekit.support.errors import InvalidInput
 from dicekit.support.players import read_players

@@ -7,7 +7,7 @@ from typing import Any
 import attrs
 
 from dicekit.core.moves import Move
-from dicekit.core.ruleset import RuleSet
+from dicekit.rules.ruleset import RuleSet
 from dicekit.simulation.design.findings import fairest_of, findings, method, unused_in
 from dicekit.simulation.design.row import Row
 from dicekit.support.errors import MissingExtra

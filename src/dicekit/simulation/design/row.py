@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from dicekit.core.goal import Ending, goal_of
 from dicekit.core.moves import Move
-from dicekit.core.ruleset import RuleSet
+from dicekit.rules.ruleset import RuleSet
 from dicekit.simulation.design.games import STAGES, GameSummary
 from dicekit.simulation.design.players import ExactFigures
 from dicekit.simulation.results import student_margin, wilson

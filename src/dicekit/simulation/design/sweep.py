@@ -10,9 +10,9 @@ from typing import Any
 from dicekit.bots import Bot
 from dicekit.bots.general import RANDOM
 from dicekit.core.definition.options import from_plain_options
-from dicekit.core.referee import require_rules
-from dicekit.core.ruleset import RuleSet, usual_player_count
 from dicekit.play.seeds import read_seed
+from dicekit.rules.referee import require_rules
+from dicekit.rules.ruleset import RuleSet, usual_player_count
 from dicekit.simulation.design.games import BalanceSeries
 from dicekit.simulation.design.players import PERFECT, exact_figures, quick_bot
 from dicekit.simulation.design.report import BalanceReport

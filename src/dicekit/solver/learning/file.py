@@ -12,7 +12,7 @@ import numpy as np
 
 from dicekit.core.definition.options import as_saved, defaults_of
 from dicekit.core.plain_data import plain_data
-from dicekit.core.ruleset import RuleSet
+from dicekit.rules.ruleset import RuleSet
 from dicekit.solver.learning.network import Network
 from dicekit.support.errors import BadSave
 from dicekit.support.files import write_atomically

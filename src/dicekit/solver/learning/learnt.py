@@ -5,11 +5,11 @@ import os
 from collections.abc import Sequence
 from typing import Any
 
-from dicekit.core.referee import referee_for
-from dicekit.core.ruleset import RuleSet, fewest_players, require_seats
 from dicekit.core.state import State, StateT
-from dicekit.family import family_of
 from dicekit.play.seeds import read_seed
+from dicekit.rules.family import family_of
+from dicekit.rules.referee import referee_for
+from dicekit.rules.ruleset import RuleSet, fewest_players, require_seats
 from dicekit.solver.distribution import Distribution
 from dicekit.solver.learning import file
 from dicekit.solver.learning.method import Method

@@ -4,9 +4,9 @@ from typing import Any, TypeAlias
 
 from dicekit.core.dice import trusted_dice
 from dicekit.core.moves import Move, with_leftmost_hold
-from dicekit.core.referee import referee_for
-from dicekit.core.ruleset import RuleSet
 from dicekit.core.state import State
+from dicekit.rules.referee import referee_for
+from dicekit.rules.ruleset import RuleSet
 
 __all__ = ["Leaf", "Lookahead"]
 

@@ -18,12 +18,12 @@ from dicekit.core.dice import Dice, picked
 from dicekit.core.goal import goal_of
 from dicekit.core.hold import Hold
 from dicekit.core.moves import Move
-from dicekit.core.referee import referee_for
-from dicekit.core.ruleset import RuleSet
 from dicekit.core.state import State
-from dicekit.features.default import Features, as_numbers, fields_of, write_safely
-from dicekit.features.sampling import sample_of
-from dicekit.features.shapes import shape_of, writer_for
+from dicekit.rules.features.default import Features, as_numbers, fields_of, write_safely
+from dicekit.rules.features.sampling import sample_of
+from dicekit.rules.features.shapes import shape_of, writer_for
+from dicekit.rules.referee import referee_for
+from dicekit.rules.ruleset import RuleSet
 from dicekit.solver.learning.lookahead import Leaf, Lookahead
 from dicekit.solver.learning.method import Episode, Exploration, Method
 from dicekit.solver.learning.network import Network, Singles

@@ -10,8 +10,8 @@ from typing import Any
 import attrs
 
 from dicekit.core.state import State, asking_of, is_per_player
-from dicekit.features.sampling import sample_of
-from dicekit.features.shapes import Shape, Writer, shape_of, writer_for
+from dicekit.rules.features.sampling import sample_of
+from dicekit.rules.features.shapes import Shape, Writer, shape_of, writer_for
 from dicekit.support.caching import cached_on_instance
 from dicekit.support.players import read_players
 

@@ -11,7 +11,6 @@ from typing import Any, ClassVar, Generic, Self, cast, final
 import attrs
 
 from dicekit.board.board import Board
-from dicekit.board.default import default_board
 from dicekit.core.asking import as_mover, seats_to_move
 from dicekit.core.boxes import ByBox, boxes_of
 from dicekit.core.definition.declaration import remember_as_written
@@ -24,10 +23,11 @@ from dicekit.core.goal import goal_of
 from dicekit.core.moves import Move, Score, Strike, kind_of
 from dicekit.core.notation.moves import MoveReader, by_faces, without_brackets
 from dicekit.core.plain_data import plain_data
-from dicekit.core.referee import referee_for
 from dicekit.core.scorecard import Scorecard, summary_of
 from dicekit.core.state import StateT, asking_of
-from dicekit.features.default import default_features
+from dicekit.rules.default_board import default_board
+from dicekit.rules.features.default import default_features
+from dicekit.rules.referee import referee_for
 from dicekit.support.errors import InvalidInput
 from dicekit.support.limits import MAX_PLAYERS
 from dicekit.support.wording import span

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import attrs
 
 from dicekit.core.moves import Move
-from dicekit.core.referee import referee_for
 from dicekit.core.state import State
+from dicekit.rules.referee import referee_for
 from dicekit.support.players import read_players
 
 __all__ = ["Sample", "sample_of", "sampled_moves"]

@@ -28,7 +28,7 @@ from dicekit.support.limits import MAX_DICE
 from dicekit.support.wording import quoted
 
 if TYPE_CHECKING:
-    from dicekit.core.ruleset import RuleSet
+    from dicekit.rules.ruleset import RuleSet
 
 __all__ = ["Referee", "game_over", "has_plain_dice", "referee_for", "require_rules"]
 

@@ -14,8 +14,8 @@ from dicekit.bots.general import has_solver
 from dicekit.core.definition.options import defaults_of
 from dicekit.core.moves import Move
 from dicekit.core.plain_data import plain_data
-from dicekit.core.ruleset import RuleSet
 from dicekit.core.state import State
+from dicekit.rules.ruleset import RuleSet
 from dicekit.support.errors import DicekitError
 from dicekit.support.warning import warn
 

@@ -13,13 +13,13 @@ from typing import TYPE_CHECKING, Any, Generic, TypeAlias, TypeVar
 from dicekit.board.parts import Part
 from dicekit.core.dice import Dice
 from dicekit.core.goal import goal_of
-from dicekit.core.referee import referee_for, require_rules
-from dicekit.core.ruleset import RuleSet
-from dicekit.play.seeds import SeededDice
+from dicekit.rules.referee import referee_for, require_rules
+from dicekit.rules.ruleset import RuleSet
 
-if TYPE_CHECKING:  # these load NumPy, which `import dicekit` must not
+if TYPE_CHECKING:
     from dicekit.bots.bot import Opponent, Policy
     from dicekit.envs.encoding import Layout
+    from dicekit.play.seeds import SeededDice
     from dicekit.solver.learning.method import Method
     from dicekit.solver.solution import DuelSolution, Solution
 
@@ -35,7 +35,7 @@ __all__ = [
 
 RulesT = TypeVar("RulesT", bound=RuleSet[Any])
 
-PlayBatch: TypeAlias = Callable[[Sequence[tuple[SeededDice, int]]], list[int]]
+PlayBatch: TypeAlias = Callable[[Sequence[tuple["SeededDice", int]]], list[int]]
 """Takes a game's dice and a seat for each of many cards, and returns their final totals."""
 
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from crossings import Crossings
 from dicekit import Dice, FiveDice, Game, per_player, strategies
 from dicekit.envs import SoloEnv
-from dicekit.features.shapes import shape_of, writer_for
+from dicekit.rules.features.shapes import shape_of, writer_for
 from liars_dice import LiarsDice
 from summit import Summit
 from tests.helpers import error_of

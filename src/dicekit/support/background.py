@@ -1,0 +1,40 @@
+"""Work in the background."""
+
+import threading
+from collections.abc import Callable, Hashable
+from concurrent.futures import Future
+from typing import Generic, TypeVar
+
+__all__ = ["Thinker"]
+
+_T = TypeVar("_T")
+
+
+class Thinker(Generic[_T]):
+    """Works answers out in the background, one at a time. It never keeps a program from ending."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._last: tuple[Hashable, Future[_T]] | None = None
+
+    def think(self, state: Hashable, work: Callable[[], _T], seconds: float) -> _T | None:
+        """Return the result of `work` for a position, unless that takes more than so long."""
+        with self._lock:
+            if self._last and self._last[0] != state and self._last[1].done():
+                self._last = None
+            if self._last is None:
+                self._last = state, Future()
+                threading.Thread(target=_run, args=(work, self._last[1]), daemon=True).start()
+            about, future = self._last
+        try:
+            future.exception(seconds)
+        except TimeoutError:
+            return None
+        return future.result() if about == state else self.think(state, work, seconds / 2)
+
+
+def _run(work: Callable[[], _T], future: Future[_T]) -> None:
+    try:
+        future.set_result(work())
+    except Exception as error:
+        future.set_exception(error)
