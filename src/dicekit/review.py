@@ -14,7 +14,7 @@ from dicekit.core.moves import Move, with_leftmost_hold
 from dicekit.core.state import State
 from dicekit.play.game import Game
 from dicekit.play.history import Step
-from dicekit.rules.referee import referee_for
+from dicekit.rules.referee import traits_of
 from dicekit.support.errors import InvalidInput
 from dicekit.support.inputs import require_instance
 from dicekit.support.players import ByPlayer, find_player
@@ -178,7 +178,7 @@ def review(game: Game[Any], solution: Solution[Any] | None = None) -> Review:
 
     require_instance(game, Game, "review takes a Game", "Open a saved one with Game.load.")
     require_instance(solution, Solution | None, "solution= takes one such as solve_duel(rules)")
-    referee_for(game.rules).require_no_secrets("the coach")
+    traits_of(game.rules).require_no_secrets("the coach")
     game = copy.copy(game)  # which no other thread plays on
     solution = solution or usual_solution(game.state, _MAX_NEW_POSITIONS)
     steps = game.history

@@ -8,8 +8,8 @@ from dicekit.core.die import Die, Draw
 from dicekit.core.hold import Hold
 from dicekit.core.state import StateT
 from dicekit.play.game import Game
-from dicekit.rules.referee import referee_for
-from dicekit.rules.ruleset import RuleSet, fewest_players
+from dicekit.rules.referee import referee_for, traits_of
+from dicekit.rules.ruleset import RuleSet
 from dicekit.support.extras import requires_extra
 
 with requires_extra("dicekit.strategies", "hypothesis"):
@@ -60,7 +60,9 @@ def states(
 
     Without `players`, the fewest that the rules allow play, or one more.
     """
-    seats = st.integers(fewest_players(rules), min(fewest_players(rules) + 1, rules.max_players))
+    seats = st.integers(
+        traits_of(rules).fewest_players, min(traits_of(rules).fewest_players + 1, rules.max_players)
+    )
 
     @st.composite
     def reachable(draw: st.DrawFn) -> StateT:

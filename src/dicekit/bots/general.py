@@ -14,7 +14,7 @@ from dicekit.bots.bot import Bot, Opponent, any_move
 from dicekit.core.goal import goal_of
 from dicekit.core.moves import Move
 from dicekit.core.state import State
-from dicekit.rules.referee import referee_for
+from dicekit.rules.referee import traits_of
 from dicekit.rules.ruleset import RuleSet
 from dicekit.search.mcts import Budget, Evaluate, best_move
 from dicekit.support.errors import InvalidInput, MissingExtra
@@ -106,7 +106,7 @@ def small_solution(state: State) -> Solution[Any] | None:
     rules, players, goal = state.rules, len(state.players), goal_of(state.rules)
     # Three or more who play to win are solved only for their points.
     is_for_points = players > 2 and not (goal.teams or goal.has_own_payoffs)
-    if is_for_points or referee_for(rules).has_secrets:
+    if is_for_points or traits_of(rules).has_secrets:
         return None
     solver = general_solver(state)
     with contextlib.suppress(InvalidInput):
@@ -152,6 +152,6 @@ _MASTER = Opponent(
 
 def general_ladder(rules: RuleSet[Any]) -> tuple[Opponent, ...]:
     """Return the opponents of a game that has no family, weakest first."""
-    if "seen_by" in referee_for(rules).overridden and type(rules).imagine is RuleSet.imagine:
+    if not traits_of(rules).can_imagine:
         return (RANDOM,)
     return (RANDOM, *_SEARCHERS, *([_MASTER] if has_solver() else []))

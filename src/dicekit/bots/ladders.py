@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from dicekit.bots.bot import Bot, Opponent, require_bot
 from dicekit.bots.general import OPTIMAL, RANDOM, Follow, Search, general_ladder
-from dicekit.rules.family import exact_family_of, playing_family_of
-from dicekit.rules.referee import referee_for, require_rules
+from dicekit.rules.referee import require_rules, traits_of
 from dicekit.rules.ruleset import RuleSet
 from dicekit.search.mcts import Budget
 from dicekit.support.inputs import read_count, read_seconds, require_instance
@@ -32,7 +31,7 @@ def ladder(rules: RuleSet[Any]) -> tuple[Opponent, ...]:
     >>> ladder(Farkle())[0].name
     'Billy the Kid'
     """
-    return playing_family_of(rules).ladder() or general_ladder(rules)
+    return traits_of(rules).family.ladder() or general_ladder(rules)
 
 
 def optimal(rules: RuleSet[Any]) -> Opponent:
@@ -43,8 +42,8 @@ def optimal(rules: RuleSet[Any]) -> Opponent:
     """
     import dicekit.solver  # noqa: F401 (so that a missing extra shows now)
 
-    referee_for(rules).require_no_secrets("bots.optimal")
-    exact_family_of(rules).require_solvable()
+    traits_of(rules).require_no_secrets("bots.optimal")
+    traits_of(rules).family.require_solvable()
     return OPTIMAL
 
 
@@ -59,7 +58,7 @@ def to_win(rules: RuleSet[Any]) -> Opponent:
     >>> to_win(FiveDice())
     <Opponent 'Champion'>
     """
-    policy = playing_family_of(rules).to_win() or ladder(rules)[-1].choose
+    policy = traits_of(rules).family.to_win() or ladder(rules)[-1].choose
     return Opponent("Champion", "Watches the score, and plays only to win.", policy)
 
 

@@ -14,8 +14,8 @@ from dicekit.bots.learnt_files import LEARNER
 from dicekit.cli.arguments import add_game, file_named, game_of, pairs_of
 from dicekit.cli.prompt import say
 from dicekit.core.definition.options import read_options
-from dicekit.rules.referee import referee_for
-from dicekit.rules.ruleset import RuleSet, usual_player_count
+from dicekit.rules.referee import traits_of
+from dicekit.rules.ruleset import RuleSet
 from dicekit.simulation.design.sweep import GAMES, sweep
 from dicekit.support.errors import InvalidInput
 from dicekit.support.files import require_writable, write_atomically
@@ -45,7 +45,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     """Print the report, and write its page."""
     lineup = game_of(arguments)
-    players = usual_player_count(lineup.rules) if arguments.players is None else arguments.players
+    players = (
+        traits_of(lineup.rules).usual_players if arguments.players is None else arguments.players
+    )
     workers = whole_number(arguments.workers, "--workers", 1, _MOST_WORKERS, "bad_argument")
     vary = _values(lineup.rules, arguments.vary)
     if arguments.output:  # a slip must show before the wait
@@ -86,5 +88,5 @@ def _bot(lineup: Lineup, players: int, name: str | None) -> Bot | None:
     if name:
         hint = suggestion(name, lineup.names_of_bots(players))
         raise InvalidInput(f"{lineup.rules!r} has no bot {quoted(name)}. {hint}", "bad_players")
-    has_secrets = referee_for(lineup.rules).has_secrets
+    has_secrets = traits_of(lineup.rules).has_secrets
     return lineup.opponents[-1] if has_secrets and lineup.opponents else None

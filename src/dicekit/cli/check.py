@@ -8,8 +8,7 @@ from dicekit.bots.general import has_solver
 from dicekit.cli.arguments import add_game, game_of
 from dicekit.cli.prompt import say
 from dicekit.play.game import Game
-from dicekit.rules.referee import referee_for
-from dicekit.rules.ruleset import RuleSet, usual_player_count
+from dicekit.rules.referee import traits_of
 from dicekit.support.errors import InvalidInput
 from dicekit.support.wording import pluralize
 from dicekit.table import Lineup
@@ -46,10 +45,10 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _tools(lineup: Lineup) -> Iterator[str]:
     rules = lineup.rules
-    is_plain = type(rules).board_for is RuleSet.board_for
+    is_plain = not traits_of(rules).has_own_board
     yield "Board: the default one. Write board_for for your own." if is_plain else "Board: its own."
     yield f"Bots: {', '.join(lineup.bots)}."
-    if referee_for(rules).has_secrets:
+    if traits_of(rules).has_secrets:
         yield "Solver and coach: none, as it has secrets."
     elif not has_solver():
         yield "Solver and coach: install them with: python -m pip install numpy platformdirs tqdm"
@@ -60,7 +59,7 @@ def _tools(lineup: Lineup) -> Iterator[str]:
 def _solver(lineup: Lineup) -> Iterator[str]:
     from dicekit.solver.sharing import usual_solution
 
-    players = usual_player_count(lineup.rules)
+    players = traits_of(lineup.rules).usual_players
     start = Game(lineup.rules, players).state
     yield f"Trying to solve it for {pluralize(players, 'player', 'players')}..."
     try:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from dicekit.cli.arguments import add_game, file_named, game_of
 from dicekit.cli.prompt import say
-from dicekit.rules.ruleset import usual_player_count
+from dicekit.rules.referee import traits_of
 from dicekit.support.files import write_atomically
 from dicekit.web.export import PYODIDE, page_for
 
@@ -29,5 +29,5 @@ def run(arguments: argparse.Namespace) -> None:
     write_atomically(path, page.encode())
     source = f" Anyone who has it can read {', '.join(files)}." if files else ""
     say(f"Wrote {path} ({len(page) / 1000:,.0f} kB).{source}")
-    if tip := lineup.tip(usual_player_count(lineup.rules)):
+    if tip := lineup.tip(traits_of(lineup.rules).usual_players):
         say(tip)

@@ -8,7 +8,7 @@ from dicekit.bots import following
 from dicekit.bots.learnt_files import LEARNER, LearntFiles
 from dicekit.cli.arguments import add_game, game_of, seconds
 from dicekit.cli.prompt import say
-from dicekit.rules.ruleset import usual_player_count
+from dicekit.rules.referee import traits_of
 from dicekit.simulation.trial import verdicts
 from dicekit.support.files import require_writable
 from dicekit.support.wording import pluralize
@@ -33,7 +33,7 @@ def run(arguments: argparse.Namespace) -> None:
 
     lineup = game_of(arguments)
     rules, players = lineup.rules, arguments.players
-    players = usual_player_count(lineup.rules) if players is None else players
+    players = traits_of(lineup.rules).usual_players if players is None else players
     path = LearntFiles(rules, lineup.file).path(players)
     require_writable(path)
     table = pluralize(players, "player", "players")

@@ -7,7 +7,7 @@ import numbers
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from dicekit.core.definition.overriding import overrides_goal
+from dicekit.core.definition.overriding import defines
 from dicekit.support.caching import cached_on_instance
 from dicekit.support.errors import InvalidInput
 from dicekit.support.inputs import ordered_items
@@ -52,14 +52,6 @@ class Goal(NamedTuple):
         """Return how many sides so many players make."""
         return self.teams or players
 
-    def is_duel(self, players: int) -> bool:
-        """Say whether there are two sides, of which one loses what the other wins."""
-        return self.side_count(players) == 2 and not self.has_own_payoffs
-
-    def is_for_the_win(self, players: int) -> bool:
-        """Say whether the payoffs are shares of the win, and not points or money."""
-        return not self.has_own_payoffs and (players > 1 or self.teams is not None)
-
     def leading_sides(self, totals: Sequence[int], seats: Iterable[int]) -> set[int]:
         """Return those of some seats' sides whose sum is the best."""
         sums = dict.fromkeys(map(self.side, seats), 0)
@@ -69,16 +61,8 @@ class Goal(NamedTuple):
         best = max(sums.values(), default=0)
         return {side for side, own in sums.items() if own == best}
 
-    def usual_payoffs(self, state: State) -> tuple[float, ...]:
-        """Return each seat's share of the win; alone, the total, negated if the lowest wins."""
-        if len(state.players) == 1 and self.teams is None:
-            return (self.sign * state.cards[0].total,)
-        return tuple(map(self._without_payoffs(state).share, range(len(state.players))))
-
-    def payoffs(self, state: State) -> tuple[float, ...]:
-        """Return what each seat of a finished game gets, and wants the most of."""
-        if not self.has_own_payoffs:
-            return self.usual_payoffs(state)
+    def own_payoffs(self, state: State) -> tuple[float, ...]:
+        """Return what the rules' own `payoffs` gives each seat of a finished game."""
         given = state.rules.payoffs(state)
         payoffs = ordered_items(given, len(state.players)) or ()
         are_numbers = all(isinstance(x, numbers.Real) and math.isfinite(x) for x in payoffs)
@@ -92,10 +76,11 @@ class Goal(NamedTuple):
 
     def ending(self, state: State) -> Ending:
         """Return how a finished game ended."""
-        ending = self._without_payoffs(state)
-        return ending._replace(own_payoffs=self.payoffs(state)) if self.has_own_payoffs else ending
+        ending, is_own = self.winning(state), self.has_own_payoffs
+        return ending._replace(own_payoffs=self.own_payoffs(state)) if is_own else ending
 
-    def _without_payoffs(self, state: State) -> Ending:
+    def winning(self, state: State) -> Ending:
+        """Return how a finished game ended, without asking the rules for their payoffs."""
         winners = tuple(map(state.players.index, state.winners))
         sides = len(set(map(self.side, winners)) if self.teams else winners)
         return Ending(tuple([card.total for card in state.cards]), winners, sides)
@@ -104,7 +89,7 @@ class Goal(NamedTuple):
 @cached_on_instance
 def goal_of(rules: Any) -> Goal:
     """Return the goal that a rule set declares."""
-    return Goal(-1 if rules.lowest_wins else 1, rules.team_count, overrides_goal(rules))
+    return Goal(-1 if rules.lowest_wins else 1, rules.team_count, defines(rules, "payoffs"))
 
 
 def ending_of(state: State) -> Ending:

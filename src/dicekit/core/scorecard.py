@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import attrs
 
 from dicekit.core.boxes import BonusStatus, Boxes, ByBox, CardSummary, Entry, boxes_of
-from dicekit.core.definition.overriding import overrides_play
+from dicekit.core.definition.overriding import overrides
 from dicekit.core.dice import Dice, DiceLike
 from dicekit.support.caching import cached_on_instance
 from dicekit.support.errors import IllegalMove, InvalidInput, NoSuchKey
@@ -319,7 +319,7 @@ def _card(rules: RuleSet[Any], summary: CardSummary, log: _Log) -> Scorecard:
 
 @cached_on_instance
 def _counts_its_own_way(rules: object) -> bool:
-    return "total_of" in overrides_play(rules)
+    return overrides(rules, "total_of")
 
 
 _new_card = fast_constructor(Scorecard)

@@ -240,7 +240,7 @@ class State:
         ended: Self = fields.replace(self, winners=won, over=True, **fields.fresh_turn)
         ended = fields.refilled(ended)
         is_unopposed = goal.has_own_payoffs and goal.side_count(len(self.players)) == 1
-        if winners is None and is_unopposed and max(goal.payoffs(ended)) <= 0:
+        if winners is None and is_unopposed and max(goal.own_payoffs(ended)) <= 0:
             return ended.replace(winners=())  # with nobody to beat, only a gain is a win
         return ended
 

@@ -11,8 +11,7 @@ from numpy.typing import NDArray
 from dicekit.core.moves import Move
 from dicekit.core.state import State
 from dicekit.rules.features.sampling import sampled_moves
-from dicekit.rules.referee import referee_for
-from dicekit.rules.ruleset import RuleSet
+from dicekit.rules.referee import referee_for, traits_of
 from dicekit.support.errors import InvalidInput
 from dicekit.support.inputs import items_of, require_instance
 from dicekit.support.wording import quoted
@@ -52,7 +51,7 @@ class Encoding:
         observe: Observe | None,
     ) -> None:
         rules = start.rules
-        has_own = type(rules).features_for is not RuleSet.features_for
+        has_own = traits_of(rules).has_own_features
         if observe is None and (layout is None or has_own):
             observe = rules.features_for
         if layout is None and moves is None:

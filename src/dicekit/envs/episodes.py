@@ -10,8 +10,7 @@ from dicekit.envs.encoding import Encoding, Observation, Observe
 from dicekit.envs.picture import picture
 from dicekit.play.game import Game
 from dicekit.play.replay import BUILT_IN
-from dicekit.rules.family import family_of
-from dicekit.rules.referee import referee_for
+from dicekit.rules.referee import referee_for, traits_of
 from dicekit.rules.ruleset import RuleSet
 from dicekit.support.errors import IllegalMove, InvalidInput
 from dicekit.support.inputs import read_count, whole_number
@@ -51,9 +50,11 @@ class Episodes:
         self.render_mode = render_mode
         self._max_turns = read_count(max_turns, "max_turns")
         self._game = Game(rules, players)
-        self._encoding = Encoding(family_of(rules).layout(), self._game.state, moves, observe)
+        self._encoding = Encoding(
+            traits_of(rules).family.layout(), self._game.state, moves, observe
+        )
         # In plain Farkle a forced keep is a step, which recorded actions count on.
-        self._skips_forced_keeps = bool(referee_for(rules).overridden) or moves is not None
+        self._skips_forced_keeps = bool(traits_of(rules).overridden) or moves is not None
         self._refusals = 0
 
     @property

@@ -11,6 +11,7 @@ from dicekit.core.goal import goal_of
 from dicekit.core.moves import Move
 from dicekit.envs.encoding import Observation, Observe
 from dicekit.envs.episodes import MAX_TURNS, RENDER_MODES, Episodes
+from dicekit.rules.referee import traits_of
 from dicekit.rules.ruleset import RuleSet
 
 __all__ = ["SoloEnv"]
@@ -67,7 +68,7 @@ class SoloEnv(Episodes, gymnasium.Env[Observation, Any]):
         state, goal = self.game.state, goal_of(self.game.rules)
         # Points are paid as they come. Any other payoff is known only at the end.
         is_known = state.over or not (goal.teams or goal.has_own_payoffs)
-        earned = goal.payoffs(state)[0] if is_known else 0
+        earned = traits_of(state.rules).payoffs(state)[0] if is_known else 0
         reward, self._paid = earned - self._paid, earned
         return observation, float(reward), self.game.over, self._is_cut_off(), info
 

@@ -11,6 +11,7 @@ from dicekit.core.goal import goal_of
 from dicekit.core.moves import Move
 from dicekit.envs.encoding import Observation, Observe
 from dicekit.envs.episodes import MAX_TURNS, RENDER_MODES, Episodes
+from dicekit.rules.referee import traits_of
 from dicekit.rules.ruleset import RuleSet
 
 __all__ = ["TableEnv"]
@@ -86,7 +87,7 @@ class TableEnv(Episodes, AECEnv[str, Observation, Any]):
         state, goal = self.game.state, goal_of(self.game.rules)
         if len(state.players) == 1 and not goal.has_own_payoffs and goal.sign > 0:
             return [float(bool(state.winners))]  # a table of one has always paid for the win
-        return goal.payoffs(state)
+        return traits_of(state.rules).payoffs(state)
 
     def _catch_up(self, info: dict[str, Any], actor: str | None) -> None:
         game = self.game

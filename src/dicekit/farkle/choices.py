@@ -50,7 +50,7 @@ def choices(state: FarkleState) -> list[Choice]:
 
 def _moves(state: FarkleState) -> Iterator[Move]:
     referee, dice = referee_for(state.rules), state.dice
-    if referee.overridden:
+    if referee.traits.overridden:
         yield from referee.playable(state)
     elif dice is None or special_kinds(dice):
         yield from dict.fromkeys(with_leftmost_hold(move, dice) for move in referee.moves(state))

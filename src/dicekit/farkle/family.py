@@ -9,7 +9,6 @@ from dicekit.board.parts import Part
 from dicekit.farkle.board import scoring_parts
 from dicekit.farkle.rules import Farkle
 from dicekit.rules.family import Family
-from dicekit.rules.referee import referee_for
 from dicekit.support.errors import InvalidInput
 
 if TYPE_CHECKING:
@@ -17,17 +16,31 @@ if TYPE_CHECKING:
     from dicekit.envs.encoding import Layout
     from dicekit.solver.solution import DuelSolution, Solution
 
-__all__ = ["FarkleFamily"]
+__all__ = ["ExactFarkleFamily", "FarkleFamily"]
 
 
 class FarkleFamily(Family[Farkle]):
     """The quicker tools for one Farkle table. `Family` describes each method."""
 
-    def owns_search_key(self) -> bool:
-        return type(self.rules).search_key is Farkle.search_key
-
     def rolls_depend_on_hold_alone(self) -> bool:
-        return referee_for(self.rules).overridden <= {"start", "moves", "check"}
+        return self.traits.overridden <= {"start", "moves", "check"}
+
+    def ladder(self) -> tuple[Opponent, ...] | None:
+        from dicekit.farkle.bots import ladder
+
+        return ladder(self.rules) if self.traits.has_usual_goal else None
+
+    def layout(self) -> Layout:
+        from dicekit.farkle.encoding import layout
+
+        return layout(self.rules)
+
+    def scoring_parts(self) -> Iterable[Part]:
+        return scoring_parts(self.rules)
+
+
+class ExactFarkleFamily(FarkleFamily):
+    """The solvers, for a table that its options describe in full."""
 
     def require_solvable(self) -> None:
         if self.rules.piggyback:
@@ -57,16 +70,3 @@ class FarkleFamily(Family[Farkle]):
 
         self.require_solvable()
         return FarkleTarget(self.rules, total)
-
-    def ladder(self) -> tuple[Opponent, ...]:
-        from dicekit.farkle.bots import ladder
-
-        return ladder(self.rules)
-
-    def layout(self) -> Layout:
-        from dicekit.farkle.encoding import layout
-
-        return layout(self.rules)
-
-    def scoring_parts(self) -> Iterable[Part]:
-        return scoring_parts(self.rules)

@@ -5,11 +5,11 @@ from collections import Counter
 from fractions import Fraction
 
 from dicekit.core.chances import mixed_throws
-from dicekit.core.definition.overriding import require_standard_play
 from dicekit.core.dice import Faces
 from dicekit.farkle.hands import Hand
 from dicekit.farkle.rules import Farkle, full_hand, scoring_of
 from dicekit.farkle.scoring import WILD, Scoring
+from dicekit.rules.traits import require_standard_play
 from dicekit.support.inputs import whole_number
 from dicekit.support.limits import MAX_PLAYERS
 

@@ -119,7 +119,7 @@ class Game(Generic[StateT]):
         if not isinstance(secret, str):
             raise InvalidInput("a daily game's secret must be text.", "bad_seed")
         game = cls(rules, players)
-        if game._referee.has_secrets and len(game.players) > 1:
+        if game._referee.traits.has_secrets and len(game.players) > 1:
             warn(
                 f"a daily game gives every seat the same dice, so those that {rules.title} hides "
                 "are no secret. Give Game a seed instead."

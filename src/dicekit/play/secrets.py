@@ -7,8 +7,7 @@ from typing import Any
 from dicekit.core.events import Event
 from dicekit.core.state import State
 from dicekit.play.history import Step
-from dicekit.rules.referee import referee_for
-from dicekit.rules.ruleset import RuleSet
+from dicekit.rules.referee import referee_for, traits_of
 
 __all__ = ["revealed_dice"]
 
@@ -18,7 +17,7 @@ _IMAGINED = 200  # positions tried, beside the one with its secrets blanked
 def revealed_dice(step: Step[Any], after: State) -> bool:
     """Say whether a step threw seeded dice, or would have looked different with other secrets."""
     rules, player = after.rules, step.player
-    if (is_seeded := bool(step.thrown and not step.real)) or not referee_for(rules).has_secrets:
+    if (is_seeded := bool(step.thrown and not step.real)) or not traits_of(rules).has_secrets:
         return is_seeded
     referee, seen = referee_for(rules), referee_for(rules).seen_by(step.before, player)
 
@@ -30,7 +29,7 @@ def revealed_dice(step: Step[Any], after: State) -> bool:
             return result(*referee.leave(state, player))
         return result(*referee.apply(state, step.move, step.thrown))
 
-    can_imagine = type(rules).imagine is not RuleSet.imagine and player == seen.player
+    can_imagine = traits_of(rules).can_imagine and player == seen.player
     if not can_imagine and seen != step.before and (after.over or after.cards != step.before.cards):
         return True  # the blanks alone may give the same result by chance
     rng, actual = random.Random(0), result(after, step.events)

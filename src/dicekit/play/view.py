@@ -23,7 +23,7 @@ def position_view(state: State, player: str | None) -> dict[str, Any]:
     seen = referee.seen_by(state, player)
     mover = seen_as_mover(state, player)
     asking = asking_of(state)
-    if mover is None and not referee.has_secrets and not (asking and asking.waiting):
+    if mover is None and not referee.traits.has_secrets and not (asking and asking.waiting):
         mover = seen  # anyone could work these moves out
     return {
         "to_move": [state.players[seat] for seat in seats_to_move(state)],
@@ -62,7 +62,7 @@ def board_view(state: State, player: str | None, last: Step[Any] | None) -> Boar
             "bad_rules",
         )
     is_bare = not any(isinstance(part, DiceRow) for part in board.parts)
-    if last and last.thrown and is_bare and not referee.has_secrets:  # it has left the table
+    if last and last.thrown and is_bare and not referee.traits.has_secrets:  # it has left the table
         board = Board(DiceRow(last.thrown, f"{last.player} threw"), *board.parts)
     texts = {move: rules.describe(move, seen) for move in referee.playable(seen)} if mover else {}
     return offering(board, _status(state, player), texts, seen.dice)

@@ -1,39 +1,29 @@
 """How a family of games hands its quicker tools to the general ones.
 
-A general tool never asks which game it has. It calls `family_of(rules)`, and asks that for a
-quicker form of itself. Solvers ask `exact_family_of(rules)`.
+A general tool never asks which game it has. It asks `traits_of(rules).family` for a quicker form
+of itself.
 """
 
 from __future__ import annotations
 
-import functools
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Generic, TypeAlias, TypeVar
 
 from dicekit.board.parts import Part
 from dicekit.core.dice import Dice
-from dicekit.core.goal import goal_of
-from dicekit.rules.referee import referee_for, require_rules
-from dicekit.rules.ruleset import RuleSet
 
 if TYPE_CHECKING:
     from dicekit.bots.bot import Opponent, Policy
     from dicekit.envs.encoding import Layout
     from dicekit.play.seeds import SeededDice
+    from dicekit.rules.ruleset import RuleSet
+    from dicekit.rules.traits import Traits
     from dicekit.solver.learning.method import Method
     from dicekit.solver.solution import DuelSolution, Solution
 
-__all__ = [
-    "Family",
-    "PlayBatch",
-    "departs_from_tables",
-    "exact_family_of",
-    "family_of",
-    "playing_family_of",
-    "register_family",
-]
+__all__ = ["Family", "PlayBatch", "family_for", "register_family"]
 
-RulesT = TypeVar("RulesT", bound=RuleSet[Any])
+RulesT = TypeVar("RulesT", bound="RuleSet[Any]")
 
 PlayBatch: TypeAlias = Callable[[Sequence[tuple["SeededDice", int]]], list[int]]
 """Takes a game's dice and a seat for each of many cards, and returns their final totals."""
@@ -42,12 +32,8 @@ PlayBatch: TypeAlias = Callable[[Sequence[tuple["SeededDice", int]]], list[int]]
 class Family(Generic[RulesT]):
     """What a family offers for one rule set. This base offers nothing; None means "not from me"."""
 
-    def __init__(self, rules: RulesT) -> None:
-        self.rules = rules
-
-    def owns_search_key(self) -> bool:
-        """Say whether the rules' `search_key` is inherited from the family."""
-        return False
+    def __init__(self, rules: RulesT, traits: Traits) -> None:
+        self.rules, self.traits = rules, traits
 
     def rolls_depend_on_hold_alone(self) -> bool:
         """Say whether the faces that a `Roll` lets go make no difference to what follows it."""
@@ -100,33 +86,18 @@ class Family(Generic[RulesT]):
         """Raise `AssertionError` if these dice (with None, any) do not always score alike."""
 
 
-@functools.singledispatch
-def _family(rules: RuleSet[Any]) -> Family[Any]:
-    return Family(rules)
+_FAMILIES: dict[type, tuple[type[Family[Any]], type[Family[Any]]]] = {}
 
 
-def register_family(base: type[RulesT], family: type[Family[RulesT]]) -> None:
-    """Make `family` serve all rule sets that are made from `base`."""
-    _family.register(base, family)
+def register_family(
+    base: type[RulesT], family: type[Family[RulesT]], exact: type[Family[RulesT]]
+) -> None:
+    """Make `family` serve the rules made from `base`, and `exact` those that follow its tables."""
+    _FAMILIES[base] = family, exact
 
 
-def family_of(rules: RuleSet[Any]) -> Family[Any]:
-    """Return what the family of these rules offers for them."""
-    require_rules(rules)
-    return _family(rules)
-
-
-def exact_family_of(rules: RuleSet[Any]) -> Family[Any]:
-    """Return the family to ask for exact answers: none, if the rules depart from its tables."""
-    return Family(rules) if departs_from_tables(rules) else family_of(rules)
-
-
-def playing_family_of(rules: RuleSet[Any]) -> Family[Any]:
-    """Return the family to ask for bots: none, if they would play for the wrong thing."""
-    is_usual = "total_of" not in referee_for(rules).overridden and goal_of(rules).is_usual
-    return family_of(rules) if is_usual else Family(rules)
-
-
-def departs_from_tables(rules: RuleSet[Any]) -> bool:
-    """Say whether the rules override a method of play, or declare another goal."""
-    return bool(referee_for(rules).overridden) or not goal_of(rules).is_usual
+def family_for(rules: RuleSet[Any], traits: Traits) -> Family[Any]:
+    """Return what serves these rules."""
+    kinds = (_FAMILIES[base] for base in type(rules).__mro__ if base in _FAMILIES)
+    family, exact = next(kinds, (Family, Family))
+    return (exact if traits.follows_tables else family)(rules, traits)

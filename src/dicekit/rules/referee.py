@@ -1,20 +1,21 @@
 """The referee: it admits a move, has the rules apply it, and keeps the counts.
 
-`Game.play`, `RuleSet.step` and the checker all play through it.
+`Game.play`, `RuleSet.step` and the checker all play through it. It is also the one interface to
+chance: tools ask it for the `openings`, the `outcomes` of a move, or a `sample`.
 """
 
 from __future__ import annotations
 
 import functools
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any, Generic
+import random
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, Generic, TypeAlias
 
 import attrs
 
 from dicekit.core.asking import at_rest
 from dicekit.core.boxes import boxes_of
 from dicekit.core.chances import Throw
-from dicekit.core.definition.overriding import overrides_play
 from dicekit.core.dice import Dice, DiceLike, exact_dice
 from dicekit.core.die import Die, Draw, fair_die
 from dicekit.core.events import Event, GameOver
@@ -22,15 +23,28 @@ from dicekit.core.moves import Bank, Move, Roll, Score, Strike
 from dicekit.core.notation.kinds import read_throw
 from dicekit.core.notation.moves import by_faces, not_now, require_own_text
 from dicekit.core.state import State, StateT, asking_of, with_throw_counted
+from dicekit.rules.traits import Traits
 from dicekit.support.caching import cached_on_instance
 from dicekit.support.errors import IllegalMove, InvalidInput
 from dicekit.support.limits import MAX_DICE
+from dicekit.support.players import read_players
 from dicekit.support.wording import quoted
 
 if TYPE_CHECKING:
     from dicekit.rules.ruleset import RuleSet
 
-__all__ = ["Referee", "game_over", "has_plain_dice", "referee_for", "require_rules"]
+__all__ = [
+    "Outcomes",
+    "Referee",
+    "game_over",
+    "has_plain_dice",
+    "referee_for",
+    "require_rules",
+    "traits_of",
+]
+
+Outcomes: TypeAlias = tuple[list[StateT], Sequence[float]]
+"""Some positions, which need not differ, and weights in proportion to their chances."""
 
 _BOX_MOVES = (Score, Strike)
 _STATE_AND_EVENTS = "a state and a list of events"
@@ -44,11 +58,10 @@ class Referee(Generic[StateT]):
     def __init__(self, rules: RuleSet[StateT]) -> None:
         require_rules(rules)
         self._rules = rules
-        self.overridden = frozenset(overrides_play(rules))
-        self.has_secrets = bool(self.overridden & {"seen_by", "event_seen_by"})
+        self.traits = Traits(rules, self)
         # A family's own `check` refuses exactly what its `moves` leaves out, and is far quicker.
-        self._trusts_check = not {"moves", "check", "throws"} & self.overridden
-        self.has_plain_dice = "dice_for" not in self.overridden and has_plain_dice(rules)
+        self._trusts_check = not {"moves", "check", "throws"} & self.traits.overridden
+        self.has_plain_dice = "dice_for" not in self.traits.overridden and has_plain_dice(rules)
         self._throw = functools.lru_cache(maxsize=4096)(self._make_throw)
         self._plain_throw = functools.cache(
             lambda count: Throw([fair_die(rules.sides)] * count, rules.sides, rules.order_matters)
@@ -68,7 +81,7 @@ class Referee(Generic[StateT]):
     def playable(self, state: StateT) -> Sequence[Move]:
         """Return the moves that `admit` accepts in an unfinished game: at least one."""
         moves = self._rules.moves(state)
-        if "check" in self.overridden:  # which may forbid a move that is listed
+        if "check" in self.traits.overridden:  # which may forbid a move that is listed
             moves = [move for move in moves if self._passes_check(state, move)]
         if not moves:
             raise InvalidInput(
@@ -103,7 +116,7 @@ class Referee(Generic[StateT]):
 
     def seen_by(self, state: StateT, player: str | None) -> StateT:
         """Return a position as a player, or an onlooker (None), sees it."""
-        if not self.has_secrets:
+        if not self.traits.has_secrets:
             return state
         seen = self._rules.seen_by(state, player)
         if not isinstance(seen, State):
@@ -112,21 +125,12 @@ class Referee(Generic[StateT]):
 
     def seen_by_mover(self, state: StateT) -> StateT:
         """Return a position as the player to move sees it."""
-        return self.seen_by(state, state.player) if self.has_secrets else state
+        return self.seen_by(state, state.player) if self.traits.has_secrets else state
 
     def events_seen_by(self, events: Iterable[Event], player: str | None) -> list[Event]:
         """Return those of some events that a player, or an onlooker (None), is told."""
         told = (self._rules.event_seen_by(event, player) for event in events)
         return [event for event in told if event is not None]
-
-    def require_no_secrets(self, asker: str) -> None:
-        """Refuse a game with secrets to a tool that would look at them."""
-        if self.has_secrets:
-            raise InvalidInput(
-                f"{asker} would see what the players of {self._rules.title} may not, so it refuses "
-                "a game with secrets. bots.search plays one, and simulate measures it.",
-                "unsupported",
-            )
 
     def as_listed(self, state: StateT, move: Move) -> Move:
         """Return the legal move that equals this one, whose text a saved game can read back."""
@@ -179,6 +183,45 @@ class Referee(Generic[StateT]):
         if after.throw == state.throw and thrown.faces:
             after = with_throw_counted(state, after)
         return after, events
+
+    def openings(self, players: int) -> Outcomes[StateT]:
+        """Return every position in which a game of `players` can begin."""
+        return [self._rules.start(read_players(players))], (1,)
+
+    def opening(self, players: int, rng: random.Random) -> StateT:
+        """Return one of the `openings` at random."""
+        return self._rules.start(read_players(players))
+
+    def outcomes(
+        self, state: StateT, move: Move, throw: Throw, shuffle: random.Random | None = None
+    ) -> Outcomes[StateT]:
+        """Return every position that a legal move can lead to, given its `throw_for`.
+
+        With `shuffle`, throws that are listed sorted are put in some other order first.
+        """
+        throws = throw.outcomes
+        if shuffle and throw.count > 1:
+            throws = tuple(throw.shuffled(each, shuffle) for each in throws)
+        return [self.successor(state, move, thrown) for thrown in throws], throw.weights
+
+    def sample(self, state: StateT, move: Move, rng: random.Random, merge: bool = False) -> StateT:
+        """Return one of a move's outcomes at random; with `merge`, as `outcomes` lists it."""
+        throw = self.throw_for(state, move)
+        thrown = throw.sample(rng)
+        return self.successor(state, move, throw.sorted(thrown) if merge else thrown)
+
+    def random_play(
+        self, players: int, rng: random.Random, longest: int
+    ) -> Iterator[tuple[StateT, Sequence[Move]]]:
+        """Yield the positions of one random game after another, each with its legal moves."""
+        while True:
+            state = self.opening(players, rng)
+            for _ in range(longest):
+                moves = () if state.over else self.playable(state)
+                yield state, moves
+                if state.over:
+                    break
+                state = self.sample(state, rng.choice(moves), rng)
 
     def successor(self, state: StateT, move: Move, thrown: Dice) -> StateT:
         """Return just the position that `apply` does, which is all that search needs."""
@@ -236,6 +279,11 @@ def has_plain_dice(rules: object) -> bool:
 def referee_for(rules: RuleSet[StateT]) -> Referee[StateT]:
     """Return the referee of a rule set."""
     return Referee(rules)
+
+
+def traits_of(rules: RuleSet[Any]) -> Traits:
+    """Return what kind of game a rule set is."""
+    return referee_for(rules).traits
 
 
 def require_rules(rules: RuleSet[Any]) -> None:

@@ -27,12 +27,12 @@ from dicekit.core.scorecard import Scorecard, summary_of
 from dicekit.core.state import StateT, asking_of
 from dicekit.rules.default_board import default_board
 from dicekit.rules.features.default import default_features
-from dicekit.rules.referee import referee_for
+from dicekit.rules.referee import referee_for, traits_of
 from dicekit.support.errors import InvalidInput
 from dicekit.support.limits import MAX_PLAYERS
 from dicekit.support.wording import span
 
-__all__ = ["RuleSet", "fewest_players", "move_reader", "require_seats", "usual_player_count"]
+__all__ = ["RuleSet", "move_reader", "require_seats"]
 
 
 @standard_play()
@@ -126,10 +126,10 @@ class RuleSet(abc.ABC, Generic[StateT]):
     def payoffs(self, state: StateT) -> Sequence[float]:
         """Return a number for each seat of a finished game, of which each wants the most.
 
-        By default it is the share of the win; alone and without teams, the total (negated, if the
-        lowest wins). Override it where each plays for their own money.
+        By default it is the share of the win; alone in a game with points, the total (negated, if
+        the lowest wins). Override it where each plays for their own money.
         """
-        return goal_of(self).usual_payoffs(state)
+        return traits_of(self).usual_payoffs(state)
 
     def total_of(self, card: Scorecard) -> int:
         """Return what a card counts as, which `card.total` then gives. It may be unfinished.
@@ -163,7 +163,7 @@ class RuleSet(abc.ABC, Generic[StateT]):
 
     def imagine(self, seen: StateT, rng: random.Random) -> StateT:
         """Fill the blanks in what the mover sees at random, for `bots.search`."""
-        if "seen_by" in referee_for(self).overridden:
+        if not traits_of(self).can_imagine:
             raise InvalidInput(
                 f"{self.title} has secrets, so a search needs imagine(seen, rng): write it to fill "
                 "the blanks of seen_by at random.",
@@ -305,22 +305,12 @@ def move_reader(rules: RuleSet[StateT], state: StateT | None) -> MoveReader:
     return MoveReader(legal, state.dice if state else None, boxes.spellings if boxes else None)
 
 
-def usual_player_count(rules: RuleSet[Any]) -> int:
-    """Return two, or the nearest number of players that makes a game."""
-    return min(max(fewest_players(rules), 2), rules.max_players)
-
-
-def fewest_players(rules: RuleSet[Any]) -> int:
-    """Return the fewest who can play, with nobody missing from a team."""
-    return max(rules.min_players, rules.team_count or 1)
-
-
 def require_seats(rules: RuleSet[Any], names: tuple[str, ...]) -> None:
     """Refuse more players, or fewer, than the rules are for."""
-    if not fewest_players(rules) <= len(names) <= rules.max_players:
+    fewest = traits_of(rules).fewest_players
+    if not fewest <= len(names) <= rules.max_players:
         players = "player" if rules.max_players == 1 else "players"
         raise InvalidInput(
-            f"{rules.title} takes {span(fewest_players(rules), rules.max_players)} {players}, "
-            f"not {len(names)}.",
+            f"{rules.title} takes {span(fewest, rules.max_players)} {players}, not {len(names)}.",
             "bad_players",
         )

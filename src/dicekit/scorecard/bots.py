@@ -13,7 +13,7 @@ from dicekit.core.boxes import CardSummary
 from dicekit.core.hold import leftmost
 from dicekit.core.moves import Move, Roll, Score, Strike, with_leftmost_hold
 from dicekit.core.scorecard import summary_of
-from dicekit.rules.referee import referee_for
+from dicekit.rules.referee import referee_for, traits_of
 from dicekit.scorecard.holds import hold_graph, turn_work
 from dicekit.scorecard.parts import is_earned, progress_after
 from dicekit.scorecard.rules import ScorecardRules, roll_scores, scoring_table
@@ -58,7 +58,7 @@ def _fill_or_hold(
     boxes = sorted(preview, key=lambda box: (-preview[box], -strikes[box]))
     stops = bool(boxes) and (preview[boxes[0]] >= enough or not state.rolls_left)
     referee = referee_for(state.rules)
-    if not referee.overridden:
+    if not referee.traits.overridden:
         return (Score if preview[boxes[0]] >= 0 else Strike)(boxes[0]) if stops else Roll(held)
     rolls = [move for move in referee.playable(state) if isinstance(move, Roll)]
     rolls.sort(key=lambda roll: len(set(roll.hold) ^ set(held)))
@@ -182,7 +182,7 @@ def _plan(
 
 
 def _move_for(heuristic: _Heuristic, state: ScorecardState, rng: random.Random | None) -> Move:
-    overridden = referee_for(state.rules).overridden
+    overridden = traits_of(state.rules).overridden
     if state.dice is None:
         return first_legal(state, [Roll()], rng) if overridden else Roll()
     scoring, card, left = scoring_table(state.rules), summary_of(state.card), state.rolls_left
@@ -254,7 +254,7 @@ def ladder(rules: ScorecardRules) -> tuple[Opponent, ...]:
 
         with contextlib.suppress(InvalidInput):
             shared_model(scoring)  # which refuses a game that is too large
-            rungs.append(_VETERAN if referee_for(rules).overridden else OPTIMAL)
+            rungs.append(_VETERAN if traits_of(rules).overridden else OPTIMAL)
     return tuple(rungs) if len(rungs) > len(_SIMPLE_BOTS) else (RANDOM, *rungs)
 
 

@@ -8,10 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from dicekit.board.parts import Part
 from dicekit.core.dice import Dice
-from dicekit.core.goal import goal_of
 from dicekit.rules.family import Family, PlayBatch
-from dicekit.rules.referee import referee_for
-from dicekit.rules.ruleset import RuleSet
 from dicekit.scorecard.board import scoring_parts
 from dicekit.scorecard.rules import ScorecardRules, scoring_table
 
@@ -21,7 +18,7 @@ if TYPE_CHECKING:
     from dicekit.solver.learning.method import Method
     from dicekit.solver.solution import DuelSolution, Solution
 
-__all__ = ["ScorecardFamily"]
+__all__ = ["ExactScorecardFamily", "ScorecardFamily"]
 
 _ROLLS_CHECKED = 5000  # up to here every roll is scored, not just those that come up
 _QUICK_DUEL_BOXES = 4
@@ -30,17 +27,47 @@ _QUICK_DUEL_BOXES = 4
 class ScorecardFamily(Family[ScorecardRules]):
     """The quicker tools for one scorecard game. `Family` describes each method."""
 
-    def owns_search_key(self) -> bool:
-        return type(self.rules).search_key is ScorecardRules.search_key
-
     def rolls_depend_on_hold_alone(self) -> bool:
-        return referee_for(self.rules).overridden <= {
-            "start",
-            "moves",
-            "check",
-            "end_turn",
-            "total_of",
-        }
+        return self.traits.overridden <= {"start", "moves", "check", "end_turn", "total_of"}
+
+    def to_win(self) -> Policy | None:
+        from dicekit.scorecard.bots import strongest
+
+        return strongest(self.rules) if self.traits.has_usual_goal else None
+
+    def ladder(self) -> tuple[Opponent, ...] | None:
+        from dicekit.scorecard.bots import ladder
+
+        return ladder(self.rules) if self.traits.has_usual_goal else None
+
+    def learning_method(self, details: dict[str, Any] | None) -> Method | None:
+        from dicekit.scorecard.solver.learning import CardLearning
+
+        traits, goal = self.traits, self.traits.goal
+        has_other_goal = goal.teams or goal.has_own_payoffs
+        if traits.overridden - {"total_of"} or has_other_goal or traits.has_own_features:
+            return None
+        return CardLearning(self.rules, details)
+
+    def layout(self) -> Layout:
+        from dicekit.scorecard.encoding import layout
+
+        return layout(self.rules)
+
+    def scoring_parts(self) -> Iterable[Part]:
+        return scoring_parts(scoring_table(self.rules))
+
+    def check_scores(self, dice: Dice | None) -> None:
+        table = scoring_table(self.rules)
+        if dice is None and table.roll_count > _ROLLS_CHECKED:
+            return
+        for roll in table.every_roll() if dice is None else [tuple(sorted(dice))]:
+            if not table.scores_again_alike(roll):
+                raise AssertionError(f"the dice {list(roll)} do not score the same every time.")
+
+
+class ExactScorecardFamily(ScorecardFamily):
+    """The solvers, for a game that its scoring table describes in full."""
 
     def require_solvable(self) -> None:
         from dicekit.scorecard.solver.model import shared_model
@@ -65,51 +92,9 @@ class ScorecardFamily(Family[ScorecardRules]):
 
         return ScorecardTarget(self.rules, total, progress)
 
-    def to_win(self) -> Policy:
-        from dicekit.scorecard.bots import strongest
-
-        return strongest(self.rules)
-
-    def ladder(self) -> tuple[Opponent, ...]:
-        from dicekit.scorecard.bots import ladder
-
-        return ladder(self.rules)
-
-    def learning_method(self, details: dict[str, Any] | None) -> Method | None:
-        from dicekit.scorecard.solver.learning import CardLearning
-
-        goal, is_own = (
-            goal_of(self.rules),
-            type(self.rules).features_for is not RuleSet.features_for,
-        )
-        if (
-            referee_for(self.rules).overridden - {"total_of"}
-            or goal.teams
-            or goal.has_own_payoffs
-            or is_own
-        ):
-            return None
-        return CardLearning(self.rules, details)
-
     def batch_player(self, max_moves: int) -> PlayBatch | None:
         from dicekit.scorecard.solver.batch_player import batch_totals, can_play_batches
 
         if can_play_batches(scoring_table(self.rules), max_moves):
             return functools.partial(batch_totals, self.rules)
         return None
-
-    def layout(self) -> Layout:
-        from dicekit.scorecard.encoding import layout
-
-        return layout(self.rules)
-
-    def scoring_parts(self) -> Iterable[Part]:
-        return scoring_parts(scoring_table(self.rules))
-
-    def check_scores(self, dice: Dice | None) -> None:
-        table = scoring_table(self.rules)
-        if dice is None and table.roll_count > _ROLLS_CHECKED:
-            return
-        for roll in table.every_roll() if dice is None else [tuple(sorted(dice))]:
-            if not table.scores_again_alike(roll):
-                raise AssertionError(f"the dice {list(roll)} do not score the same every time.")

@@ -4,8 +4,8 @@ import functools
 import operator
 from fractions import Fraction
 
-from dicekit.core.definition.overriding import require_standard_play
 from dicekit.core.dice import DiceLike, Faces
+from dicekit.rules.traits import require_standard_play
 from dicekit.scorecard.holds import hold_graph, most_saved_rolls
 from dicekit.scorecard.rules import ScorecardRules, scoring_table
 from dicekit.scorecard.scoring import ScoringTable

@@ -9,7 +9,7 @@ from typing import Any, cast, final
 
 from dicekit.board import Board
 from dicekit.core.boxes import ByBox, Entry, boxes_of, make_boxes
-from dicekit.core.definition.overriding import make_fingerprint, standard_play
+from dicekit.core.definition.overriding import make_fingerprint, overrides, standard_play
 from dicekit.core.dice import Dice, DiceLike, dice_of, in_any_order, special_kinds, trusted_dice
 from dicekit.core.die import Die, Draw
 from dicekit.core.events import Event, Rolled
@@ -17,7 +17,7 @@ from dicekit.core.hold import every_hold, missing_die
 from dicekit.core.moves import Move, Roll, Score, Strike
 from dicekit.core.scorecard import card_key, require_open, summary_of, with_entry
 from dicekit.core.state import State, own_fields
-from dicekit.rules.referee import has_plain_dice, referee_for
+from dicekit.rules.referee import has_plain_dice, referee_for, traits_of
 from dicekit.rules.ruleset import RuleSet
 from dicekit.scorecard.board import card_board
 from dicekit.scorecard.definition import checked_table
@@ -239,7 +239,7 @@ class ScorecardRules(RuleSet[ScorecardState]):
         if state.dice is None:
             return super().preview(state)
         points = state.card.preview(state.dice, state.first_roll)
-        if "moves" not in referee_for(self).overridden or _LISTING_MOVES.get():
+        if "moves" not in traits_of(self).overridden or _LISTING_MOVES.get():
             return points
         legal = referee_for(self).moves(state)
         allowed = {box: each for box, each in points.items() if Score(box) in legal}
@@ -283,7 +283,7 @@ def _has_plain_dice(rules: ScorecardRules) -> bool:
 @make_boxes.register(ScorecardRules)
 def _make_pad(rules: ScorecardRules) -> Pad:
     table = checked_table(rules)
-    if type(rules).moves is not ScorecardRules.moves:
+    if overrides(rules, "moves"):
         vars(rules)["moves"] = _noting_calls(rules.moves)
     return Pad(table)
 

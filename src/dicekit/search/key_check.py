@@ -16,8 +16,7 @@ from dicekit.core.dice import Dice
 from dicekit.core.moves import Move
 from dicekit.core.scorecard import Scorecard
 from dicekit.core.state import State, own_fields
-from dicekit.rules.family import family_of
-from dicekit.rules.referee import referee_for
+from dicekit.rules.referee import referee_for, traits_of
 from dicekit.rules.ruleset import RuleSet
 from dicekit.search.graph import Graph
 from dicekit.search.transitions import Transitions
@@ -38,7 +37,7 @@ _THOROUGH_WORK, _SAMPLED = 2_000, 0.05
 
 def merges_positions(rules: RuleSet[Any]) -> bool:
     """Say whether the rules make any claim that needs checking."""
-    return type(rules).search_key is not RuleSet.search_key or not rules.order_matters
+    return traits_of(rules).has_key or not rules.order_matters
 
 
 def _compare_twins(transitions: Transitions, one: State, other: State) -> None:
@@ -97,7 +96,7 @@ class KeyCheck:
     def new_nodes(self, root: State, first: int, work: int, advance: Advance = no_progress) -> None:
         """Check twins of the nodes from `first` on, and then random games from `root`."""
         graph, twins, transitions = self._graph, self._graph.twins, self._transitions
-        inherited = family_of(self._rules).owns_search_key()
+        inherited = traits_of(self._rules).inherits_key
         sample_from = math.inf if inherited else transitions.applied + _THOROUGH_WORK
         # What follows a twin becomes a twin in turn, so that another past is followed to the end.
         for node in [*sorted(n for n in twins if n < first), *range(first, len(graph.states))]:
@@ -205,7 +204,7 @@ def _future(transitions: Transitions, state: State) -> dict[Hashable, str]:
 
 def _wrong_key(rules: RuleSet[Any], one: State, other: State, fault: str) -> InvalidInput:
     way_out = "Put what the rules read into the key."
-    if family_of(rules).owns_search_key():
+    if traits_of(rules).inherits_key:
         way_out = "It is inherited: override it, and add what your rule reads to super()'s key."
     if not rules.order_matters:
         way_out += " If a rule reads the order of the dice, set order_matters = True."

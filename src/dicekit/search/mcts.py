@@ -14,7 +14,6 @@ import time
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeAlias
 
-from dicekit.core.dice import Dice
 from dicekit.core.goal import goal_of
 from dicekit.core.moves import Move, with_leftmost_hold
 from dicekit.core.state import State
@@ -27,7 +26,7 @@ Evaluate: TypeAlias = Callable[[State], Sequence[float]]
 
 _EXPLORATION = 0.7  # in spans of the rewards seen
 _LONGEST_PLAYOUT = 2000  # moves, after which the leader counts as the winner
-_HASTE = 1e-5  # what a move takes off a win, so that a sure one is not put off
+_MOVE_PENALTY = 1e-5  # what a move takes off a win, so that a sure one is not put off
 
 
 class Budget(NamedTuple):
@@ -45,7 +44,7 @@ class _Edge:
 
     def __init__(self) -> None:
         self.visits, self.reward = 0, 0.0
-        self.children: dict[Dice | State, _Node] = {}
+        self.children: dict[State, _Node] = {}
 
 
 _Node: TypeAlias = dict[Move, _Edge]
@@ -108,22 +107,22 @@ class _Search:
             move = rng.choice(untried)
             return move, node.setdefault(move, _Edge())
         tried = [edge for edge in edges if edge]
-        doubt = _EXPLORATION * ((self._highest - self._lowest) or 1)
-        doubt *= math.sqrt(math.log(sum(edge.visits for edge in tried)))
-        bounds = [edge.reward / edge.visits + doubt / math.sqrt(edge.visits) for edge in tried]
+        exploration_bonus = _EXPLORATION * ((self._highest - self._lowest) or 1)
+        exploration_bonus *= math.sqrt(math.log(sum(edge.visits for edge in tried)))
+        bounds = [
+            edge.reward / edge.visits + exploration_bonus / math.sqrt(edge.visits) for edge in tried
+        ]
         best = bounds.index(max(bounds))
         return moves[best], tried[best]
 
     def _playout(self, move: Move, edge: _Edge, rng: random.Random) -> None:
         referee, state, path = self._referee, self._state, []
-        if referee.has_secrets:
+        if referee.traits.has_secrets:
             state = state.rules.imagine(state, rng)
         while True:
             path.append((edge, state.seat))
-            throw = referee.throw_for(state, move)
-            thrown = throw.sorted(throw.sample(rng))
-            state = referee.successor(state, move, thrown)
-            key = referee.seen_by_mover(state) if referee.has_secrets else thrown
+            state = referee.sample(state, move, rng, merge=True)
+            key = referee.seen_by_mover(state)
             is_new = key not in edge.children
             node = edge.children.setdefault(key, {})
             if is_new or state.over:
@@ -146,7 +145,7 @@ class _Search:
                 move = moves[int(draw() * len(moves))]
             else:
                 move = referee.admit(state, policy(referee.seen_by_mover(state), rng))[0]
-            state = referee.successor(state, move, referee.throw_for(state, move).sample(rng))
+            state = referee.sample(state, move, rng)
             played += 1
         self._moves_played += played
         # With a single team, nobody leads.
@@ -154,6 +153,6 @@ class _Search:
         return state if state.over else state.finish([] if is_lost else None), played
 
     def _rewards(self, state: State, played: int) -> Sequence[float]:
-        goal = goal_of(state.rules)
-        haste = _HASTE * played if goal.is_for_the_win(len(state.players)) else 0
-        return [payoff * (1 - haste) for payoff in goal.payoffs(state)]
+        traits = self._referee.traits
+        penalty = _MOVE_PENALTY * played if traits.is_for_the_win(len(state.players)) else 0
+        return [payoff * (1 - penalty) for payoff in traits.payoffs(state)]

@@ -8,7 +8,7 @@ from collections.abc import Sequence, Sized
 import attrs
 
 from dicekit.core.state import State
-from dicekit.rules.ruleset import RuleSet
+from dicekit.rules.referee import traits_of
 from dicekit.search.graph import Graph
 from dicekit.support.errors import InvalidInput
 from dicekit.support.progress import Advance, no_progress
@@ -69,7 +69,7 @@ class SizeLimit:
             "Leave out of search_key all that the rules do not read. If a total has no bound, "
             "no key can help, from any position: give it one in the rules."
         )
-        if type(rules).search_key is RuleSet.search_key:
+        if not traits_of(rules).has_key:
             advice = (
                 "Without a search_key, no two positions merge. Write one that returns the seat, "
                 "the totals and just those fields that the rules read; the solver checks it."
@@ -90,7 +90,7 @@ class SizeLimit:
         before, after = (_mean_sizes(part[:: len(part) // 2000 + 1]) for part in (early, late))
         counts = {name: getattr(states[0], name) + 1 for name in ("turn", "throw")}
         unread = {n for n in counts if key(states[0]) == key(states[0].replace(**{n: counts[n]}))}
-        if type(states[0].rules).search_key is not RuleSet.search_key:
+        if traits_of(states[0].rules).has_key:
             unread.add(_ENTRIES)
         return [name for name in after if after[name] > 1.05 * before[name] and name not in unread]
 

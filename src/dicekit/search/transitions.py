@@ -11,8 +11,7 @@ from dicekit.core.dice import Dice, in_any_order, picked, trusted_dice
 from dicekit.core.goal import Ending, ending_of
 from dicekit.core.moves import Move, Roll
 from dicekit.core.state import State, asking_of
-from dicekit.rules.family import family_of
-from dicekit.rules.referee import referee_for
+from dicekit.rules.referee import referee_for, traits_of
 from dicekit.rules.ruleset import RuleSet
 
 __all__ = ["Branch", "IsBest", "Transitions", "add_up", "as_chances"]
@@ -56,7 +55,7 @@ class Transitions:
         self._referee = referee_for(rules)
         self._search_key = rules.search_key
         self._no_dice = trusted_dice((), rules.sides, None)
-        self._rolls_alike = family_of(rules).rolls_depend_on_hold_alone()
+        self._rolls_alike = traits_of(rules).family.rolls_depend_on_hold_alone()
 
     def key(self, state: State) -> Hashable:
         """Return `search_key`, completed by what that need not cover."""

@@ -11,7 +11,8 @@ from dicekit.core.goal import Ending, ending_of
 from dicekit.core.state import State
 from dicekit.play.game import Game
 from dicekit.play.seeds import SeededDice, numbered_seed
-from dicekit.rules.family import PlayBatch, exact_family_of
+from dicekit.rules.family import PlayBatch
+from dicekit.rules.referee import traits_of
 from dicekit.rules.ruleset import RuleSet
 from dicekit.simulation.match import play_game
 from dicekit.support.caching import OnceCache
@@ -43,7 +44,7 @@ class Series:
         """What plays many seats at once, where each just plays its own card for most points."""
         if self.start or any(bot != OPTIMAL for bot in self.bots):
             return None
-        return exact_family_of(self.rules).batch_player(self.max_moves)
+        return traits_of(self.rules).family.batch_player(self.max_moves)
 
     def play(self, numbers: range) -> list[Ending]:
         """Play these games. This is what a worker does."""

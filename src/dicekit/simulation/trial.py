@@ -10,6 +10,7 @@ import attrs
 from dicekit.bots import Bot
 from dicekit.core.goal import goal_of
 from dicekit.core.moves import Move
+from dicekit.rules.referee import traits_of
 from dicekit.rules.ruleset import RuleSet
 from dicekit.simulation.match import BotFailed, play_game
 from dicekit.simulation.results import student_margin, wilson
@@ -72,7 +73,7 @@ def _payoffs(
     sides = goal.side_count(players)
 
     def play(seats: list[Bot], seed: int) -> Sequence[float]:
-        return goal.payoffs(play_game(rules, seats, f"trial {seed}").state)
+        return traits_of(rules).payoffs(play_game(rules, seats, f"trial {seed}").state)
 
     try:
         for number in range(_MOST_GAMES):
@@ -96,13 +97,13 @@ def _compare(
     """Return the figures, and the sign of a difference that is outside its 95% interval."""
     goal = goal_of(rules)
     own, other = (statistics.fmean(each) for each in zip(*pairs, strict=True))
-    if goal.is_for_the_win(players) and goal.side_count(players) > 1:
+    if traits_of(rules).is_for_the_win(players) and goal.side_count(players) > 1:
         even = (own + other * (goal.side_count(players) - 1)) / goal.side_count(players)
         low, high = wilson(own, len(pairs))
         return f"it wins {own:.0%} ({low:.0%} to {high:.0%})", (low > even) - (high < even)
     margin = student_margin(statistics.stdev(a - b for a, b in pairs), len(pairs))
     sign = 1 if goal.has_own_payoffs else goal.sign
     figures = f"a mean of {sign * own:.1f} against {sign * other:.1f}"
-    if goal.is_for_the_win(players):
+    if traits_of(rules).is_for_the_win(players):
         figures = f"it wins {own:.0%} against {other:.0%}"
     return figures, (own - other > margin) - (other - own > margin)

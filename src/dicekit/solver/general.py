@@ -281,4 +281,6 @@ class GeneralWins(GeneralSolution[StateT]):
 
 def general_solver(state: State) -> type[GeneralSolution[Any]]:
     """Return the kind of solution that fits the goal: a duel for two sides, else `solve`'s."""
-    return GeneralDuel if goal_of(state.rules).is_duel(len(state.players)) else GeneralSolution
+    return (
+        GeneralDuel if goal_of(state.rules).side_count(len(state.players)) == 2 else GeneralSolution
+    )

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from dicekit.core.definition.overriding import fingerprint_of
 from dicekit.core.state import State
-from dicekit.rules.family import departs_from_tables
+from dicekit.rules.referee import traits_of
 from dicekit.rules.ruleset import RuleSet
 from dicekit.solver.general import GeneralSolution, general_solver
 from dicekit.solver.solution import Solution
@@ -26,7 +26,7 @@ def shared(solver: Callable[..., _Solved], rules: RuleSet[Any], **keywords: Any)
     Equal rules are not enough to share by, since their class may have been edited in between.
     So they share only if their family vouches for it, and otherwise each instance has its own.
     """
-    fingerprint = None if departs_from_tables(rules) else fingerprint_of(rules)
+    fingerprint = None if not traits_of(rules).follows_tables else fingerprint_of(rules)
     cache = _own_cache(rules) if fingerprint is None else _BY_FINGERPRINT
     key = solver, rules, fingerprint, *keywords.items()
     return cache.get(key, lambda: solver(rules, **keywords))

@@ -10,7 +10,8 @@ from dicekit.core.definition.overriding import fingerprint_of
 from dicekit.core.goal import ending_of, goal_of
 from dicekit.core.moves import Move
 from dicekit.core.state import State, StateT, require_state
-from dicekit.rules.ruleset import RuleSet, fewest_players
+from dicekit.rules.referee import traits_of
+from dicekit.rules.ruleset import RuleSet
 from dicekit.solver.distribution import Distribution
 from dicekit.support.caching import without_caches
 from dicekit.support.errors import InvalidInput
@@ -103,7 +104,7 @@ class Solution(abc.ABC, Generic[StateT]):
         )
 
     def _start(self) -> StateT:
-        return self._rules.start(read_players(fewest_players(self._rules)))
+        return self._rules.start(read_players(traits_of(self._rules).fewest_players))
 
     @abc.abstractmethod
     def _distribution(self, state: StateT) -> Distribution: ...
@@ -170,7 +171,7 @@ class DuelSolution(Solution[StateT]):
         return self.expected
 
     def _start(self) -> StateT:
-        return self._rules.start(read_players(max(fewest_players(self._rules), 2)))
+        return self._rules.start(read_players(max(traits_of(self._rules).fewest_players, 2)))
 
     def _win_chances(self, state: StateT) -> Sequence[float]:
         goal, first = goal_of(self._rules), self._value_for(state, 0)
@@ -178,7 +179,7 @@ class DuelSolution(Solution[StateT]):
 
     def _require_position(self, state: State) -> None:
         super()._require_position(state)
-        if not goal_of(self._rules).is_duel(len(state.players)):
+        if goal_of(self._rules).side_count(len(state.players)) != 2:
             raise InvalidInput(
                 f"a duel has two players, and this game has {len(state.players)}. Use solve.",
                 "bad_players",

@@ -4,9 +4,9 @@ from typing import Any
 
 from dicekit.core.goal import goal_of
 from dicekit.core.state import StateT
-from dicekit.rules.family import Family, exact_family_of
-from dicekit.rules.referee import referee_for
-from dicekit.rules.ruleset import RuleSet, fewest_players, require_seats
+from dicekit.rules.family import Family
+from dicekit.rules.referee import traits_of
+from dicekit.rules.ruleset import RuleSet, require_seats
 from dicekit.solver.general import GeneralDuel, GeneralSolution, GeneralTarget
 from dicekit.solver.solution import DuelSolution, Solution
 from dicekit.support.errors import InvalidInput
@@ -61,12 +61,12 @@ def solve_duel(
     0.58
     """
     family, limit = _checked("solve_duel", rules, max_positions)
-    if not goal_of(rules).is_duel(2):
+    if goal_of(rules).side_count(2) != 2:
         raise InvalidInput(
             f"a duel is for two opposed sides, which {rules.title} does not have. Use solve.",
             "unsupported",
         )
-    require_seats(rules, read_players(fewest_players(rules) if rules.team_count else 2))
+    require_seats(rules, read_players(traits_of(rules).fewest_players if rules.team_count else 2))
     return family.solve_duel(cache, progress) or GeneralDuel(rules, limit, progress)
 
 
@@ -95,5 +95,5 @@ def solve_target(
 
 
 def _checked(asker: str, rules: RuleSet[Any], max_positions: int) -> tuple[Family[Any], int]:
-    referee_for(rules).require_no_secrets(asker)
-    return exact_family_of(rules), read_count(max_positions, "max_positions")
+    traits_of(rules).require_no_secrets(asker)
+    return traits_of(rules).family, read_count(max_positions, "max_positions")

@@ -10,8 +10,7 @@ from dicekit.bots import Bot, ladder, random_bot, search, to_win
 from dicekit.bots.general import has_solver, small_solution
 from dicekit.core.moves import Move
 from dicekit.core.state import State
-from dicekit.rules.family import playing_family_of
-from dicekit.rules.referee import referee_for
+from dicekit.rules.referee import referee_for, traits_of
 from dicekit.support.errors import InvalidInput
 
 if TYPE_CHECKING:
@@ -57,9 +56,9 @@ def _exact_solution(state: State) -> "Solution[Any] | None":
         return None
     from dicekit.solver.sharing import usual_solution
 
-    if playing_family_of(state.rules).ladder() is None:
+    if traits_of(state.rules).family.ladder() is None:
         return small_solution(state)
-    if len(state.players) == 1 and not referee_for(state.rules).overridden:
+    if len(state.players) == 1 and not traits_of(state.rules).overridden:
         with contextlib.suppress(InvalidInput):
             return usual_solution(state)
     return None  # a family solves for points, which are not the goal in company
@@ -67,7 +66,7 @@ def _exact_solution(state: State) -> "Solution[Any] | None":
 
 def quick_hint(state: State, own_bot: Bot | None) -> Hint:
     """Return the advice of the strongest bot that solves nothing."""
-    rungs = playing_family_of(state.rules).ladder() or ()
+    rungs = traits_of(state.rules).family.ladder() or ()
     bot = own_bot or (rungs[-1 - has_solver()] if rungs else None)  # the top rung may solve
     if bot is None:
         can_search = len(ladder(state.rules)) > 1
@@ -87,5 +86,5 @@ def first_decision(state: State) -> State | None:
         if others:
             seen: State = referee.seen_by_mover(state)
             return seen
-        state = referee.successor(state, first, referee.throw_for(state, first).sample(rng))
+        state = referee.sample(state, first, rng)
     return None

@@ -7,7 +7,7 @@ from typing import Any
 
 from dicekit.board import Board, Note
 from dicekit.rules.default_board import words_for
-from dicekit.rules.family import family_of
+from dicekit.rules.referee import traits_of
 from dicekit.rules.ruleset import RuleSet
 
 __all__ = ["how_to_play"]
@@ -22,7 +22,7 @@ def how_to_play(rules: RuleSet[Any]) -> Board:
     >>> "A third farkle in a row costs 750." in str(how_to_play(Farkle(triple_farkle=750)))
     True
     """
-    scoring = list(family_of(rules).scoring_parts())
+    scoring = list(traits_of(rules).family.scoring_parts())
     # The bases that have no name are no games, and their docstrings are for authors.
     games = (kind for kind in type(rules).__mro__ if hasattr(kind, "name"))
     docstring = next((kind.__doc__ for kind in games if kind.__doc__), "")

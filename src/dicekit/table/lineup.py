@@ -12,9 +12,8 @@ from dicekit.bots.learnt_files import LEARNER, LearntFiles
 from dicekit.core.definition.options import from_plain_options, read_options
 from dicekit.core.state import State
 from dicekit.play.game import Game
-from dicekit.rules.family import playing_family_of
-from dicekit.rules.referee import referee_for, require_rules
-from dicekit.rules.ruleset import RuleSet, usual_player_count
+from dicekit.rules.referee import referee_for, require_rules, traits_of
+from dicekit.rules.ruleset import RuleSet
 from dicekit.support.background import Thinker
 from dicekit.support.caching import cached_property
 from dicekit.support.errors import InvalidInput
@@ -69,9 +68,9 @@ class Lineup:
 
     def tip(self, players: int) -> str:
         """Say how to get the Learner, if the game may need one and has none for so many."""
-        rungs = playing_family_of(self.rules).ladder()
+        rungs = traits_of(self.rules).family.ladder()
         is_solved = rungs and (rungs[-1] is OPTIMAL or not self.file)
-        if is_solved or referee_for(self.rules).has_secrets or self.learnt(players):
+        if is_solved or traits_of(self.rules).has_secrets or self.learnt(players):
             return ""
         command = self._learnt.command(players)
         return f"If the game is large, get a strong bot and a coach with:\n  {command}"
@@ -94,7 +93,7 @@ class Lineup:
     def usual_players(self) -> list[str]:
         """Return one person, and the strongest bot in as many seats as make a game."""
         names = ["Player 1"]
-        count = usual_player_count(self.rules)
+        count = traits_of(self.rules).usual_players
         strongest = self.names_of_bots(count)[-1]
         while len(names) < count:
             names.append(self.name_for(strongest, names))

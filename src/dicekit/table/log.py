@@ -27,7 +27,7 @@ def sentences(step: Step[Any], reader: str | None) -> Iterator[str]:
     if move is not None and (holds or not has_event):
         seen = referee.seen_by(state, reader)
         if (
-            referee.has_secrets
+            referee.traits.has_secrets
             and reader != player
             and not _is_public(state, move, step.thrown, reader)
         ):
@@ -36,9 +36,9 @@ def sentences(step: Step[Any], reader: str | None) -> Iterator[str]:
             yield f"{player} keeps {move.hold.pick(seen.dice)}."
         elif move != Roll():
             yield f"{player} plays {state.rules.describe(move, seen)}."
-        elif not shows_throw and referee.has_secrets:
+        elif not shows_throw and referee.traits.has_secrets:
             yield f"{player} rolls."
-    if step.thrown and not shows_throw and not referee.has_secrets:
+    if step.thrown and not shows_throw and not referee.traits.has_secrets:
         yield _sentence(Rolled(player, step.thrown))
     yield from map(_sentence, told)
 

@@ -8,13 +8,12 @@ from typing import Any
 
 from dicekit.board import Board
 from dicekit.bots import Bot
-from dicekit.core.goal import goal_of
 from dicekit.core.moves import Move
 from dicekit.core.state import State
 from dicekit.play.game import Game
 from dicekit.play.view import seen_as_mover
 from dicekit.review import review
-from dicekit.rules.referee import game_over, referee_for
+from dicekit.rules.referee import game_over, traits_of
 from dicekit.support.errors import IllegalMove
 from dicekit.support.players import find_player
 from dicekit.table.hints import Hint
@@ -90,7 +89,7 @@ class Sitting:
     @property
     def is_private(self) -> bool:
         """Whether several people have secrets from each other."""
-        return referee_for(self.game.rules).has_secrets and len(self.people) > 1
+        return traits_of(self.game.rules).has_secrets and len(self.people) > 1
 
     def arrive(self) -> None:
         """Note that the person to move is at the screen."""
@@ -130,7 +129,7 @@ class Sitting:
     def undo(self, player: str | None = None) -> None:
         """Take back a person's last move and the bots' since, unless that would show dice early."""
         # A bot's dice come again too, but it cannot profit by that. A person could by its secrets.
-        force = not referee_for(self.game.rules).has_secrets
+        force = not traits_of(self.game.rules).has_secrets
         try:
             for game in copy.copy(self.game), self.game:  # a trial first: a refusal changes nothing
                 for _ in itertools.takewhile(lambda s: s.player in self.bots, game.history[::-1]):
@@ -153,7 +152,7 @@ class Sitting:
             return ""
         if game.over:
             return review(game, learnt).report(*self.people)
-        if not goal_of(game.rules).is_for_the_win(len(game.players)):
+        if not traits_of(game.rules).is_for_the_win(len(game.players)):
             expected = learnt.advise(game.state)[0].expected
             return f"{game.player} can expect {expected:.1f} (an estimate)."
         chances = learnt.win_chances(game.state).items()

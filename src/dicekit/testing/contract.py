@@ -8,15 +8,13 @@ import attrs
 
 from dicekit.core.asking import as_mover, seats_to_move, throw_number
 from dicekit.core.events import Event
-from dicekit.core.goal import goal_of
 from dicekit.core.moves import Move
 from dicekit.core.state import State
 from dicekit.play.game import Game
 from dicekit.play.history import transcript
 from dicekit.play.seeds import numbered_seed, read_seed
-from dicekit.rules.family import exact_family_of, family_of
-from dicekit.rules.referee import referee_for
-from dicekit.rules.ruleset import RuleSet, fewest_players
+from dicekit.rules.referee import referee_for, traits_of
+from dicekit.rules.ruleset import RuleSet
 from dicekit.search.graph import Graph
 from dicekit.search.key_check import KeyCheck, merges_positions
 from dicekit.search.size_limit import MAX_GRAPH_BYTES, SizeLimit
@@ -60,11 +58,15 @@ def check_rules(
     read_count(max_moves, "max_moves")
     seed = read_seed(seed)
     try:
-        family_of(rules).check_scores(None)
+        traits_of(rules).family.check_scores(None)
     except DicekitError as error:
         raise AssertionError(str(error)) from error
-    seats = range(fewest_players(rules), min(rules.max_players, fewest_players(rules) + 2) + 1)
-    has_own_key = merges_positions(rules) and not exact_family_of(rules).owns_search_key()
+    seats = range(
+        traits_of(rules).fewest_players,
+        min(rules.max_players, traits_of(rules).fewest_players + 2) + 1,
+    )
+    traits = traits_of(rules)
+    has_own_key = merges_positions(rules) and not (traits.inherits_key and traits.follows_tables)
     keys = {players: KeyCheck(Graph(rules, None)) for players in seats if has_own_key}
     finals = []
     for number in range(games):
@@ -129,7 +131,7 @@ class _Trial:
         require(game.over, f"the game has not ended after {max_moves:,} moves (max_moves).")
         require(set(game.winners) <= set(game.state.playing), "a winner is not in the game.")
         self.check_save_and_view(game)
-        goal_of(self.rules).payoffs(game.state)  # which refuses payoffs of the wrong shape
+        traits_of(self.rules).payoffs(game.state)  # which refuses payoffs of the wrong shape
         return game.state
 
     def check_and_move(self, game: Game[Any]) -> None:
@@ -143,7 +145,7 @@ class _Trial:
             moves == tuple(self.rules.moves(state)), "the listed moves are not the same every time."
         )
         if state.dice is not None:
-            family_of(self.rules).check_scores(state.dice)
+            traits_of(self.rules).family.check_scores(state.dice)
         for move in self.rng.sample(moves, min(len(moves), _MOVES_TRIED)):
             self.check_listed(state, before, move)
         move = self.rng.choice(moves)

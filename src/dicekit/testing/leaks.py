@@ -8,8 +8,7 @@ from dicekit.core.dice import Dice
 from dicekit.core.moves import Move
 from dicekit.core.state import State
 from dicekit.play.game import Game
-from dicekit.rules.referee import referee_for
-from dicekit.rules.ruleset import RuleSet
+from dicekit.rules.referee import referee_for, traits_of
 from dicekit.support.wording import quoted
 
 __all__ = ["check_secrets", "require"]
@@ -20,7 +19,7 @@ _THROWS_TRIED = 6
 def check_secrets(game: Game[Any], state: State, move: Move, rng: random.Random) -> None:
     """Raise `AssertionError` if a position, or the move about to be played, gives a secret away."""
     referee = referee_for(game.rules)
-    if not referee.has_secrets:
+    if not referee.traits.has_secrets:
         return
     _check_the_movers_side(state, rng)
     throw = referee.throw_for(state, move)
@@ -55,7 +54,7 @@ def _check_the_movers_side(state: State, rng: random.Random) -> None:
     same_moves = tuple(rules.moves(seen)) == tuple(rules.moves(state))
     require(same_moves, "the mover's moves hang on what seen_by hides, and so give it away.")
     # A bot imagines only when it has a choice. Before that, its own dice may not be thrown yet.
-    if type(rules).imagine is RuleSet.imagine or len(rules.moves(state)) < 2:
+    if not traits_of(rules).can_imagine or len(rules.moves(state)) < 2:
         return
     seed = rng.getrandbits(64)
     imagined = rules.imagine(seen, random.Random(seed))

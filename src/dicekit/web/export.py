@@ -19,7 +19,7 @@ from dicekit.board.html import STYLE
 from dicekit.bots.general import has_solver
 from dicekit.bots.learnt_files import LEARNER, LearntFiles
 from dicekit.core.plain_data import plain_data
-from dicekit.rules.ruleset import fewest_players
+from dicekit.rules.referee import traits_of
 from dicekit.support.warning import warn
 from dicekit.support.wording import join_words
 from dicekit.table import Lineup
@@ -48,8 +48,8 @@ def page_for(lineup: Lineup, pyodide: str) -> tuple[str, list[str]]:
         "fields": option_fields(rules),
         "bots": list(lineup.bots),
         "seats": [
-            fewest_players(rules),
-            max(min(rules.max_players, _MOST_SEATS), fewest_players(rules)),
+            traits_of(rules).fewest_players,
+            max(min(rules.max_players, _MOST_SEATS), traits_of(rules).fewest_players),
         ],
         "players": lineup.usual_players(),
         "has_learner": LEARNER in lineup.bots,

@@ -10,7 +10,7 @@ from dicekit.core.definition.options import read_options
 from dicekit.core.plain_data import plain_data
 from dicekit.play.game import Game
 from dicekit.play.replay import BUILT_IN, require_own_name
-from dicekit.rules.ruleset import fewest_players
+from dicekit.rules.referee import traits_of
 from dicekit.support.errors import BadSave, InvalidInput
 from dicekit.support.wording import quoted
 from dicekit.table import Lineup, load_game
@@ -115,5 +115,5 @@ def _replayed(save: str, served: Lineup) -> Game[Any]:
 
 
 def _seat_counts(lineup: Lineup) -> range:
-    fewest = fewest_players(lineup.rules)
+    fewest = traits_of(lineup.rules).fewest_players
     return range(fewest, min(lineup.rules.max_players, max(fewest, _MOST_SEATS)) + 1)

@@ -4,7 +4,7 @@ from typing import Any
 
 from dicekit.board.board import Board, layout_of
 from dicekit.board.html import as_html
-from dicekit.rules.referee import referee_for
+from dicekit.rules.referee import traits_of
 from dicekit.rules.ruleset import RuleSet
 from dicekit.table import Sitting
 
@@ -23,7 +23,7 @@ def screen_for(
     game, thrown = sitting.game, []
     steps = game.history
     if steps and (last := steps[-1]).move is not None and last.thrown:
-        is_seen = last.player == viewer or not referee_for(game.rules).has_secrets
+        is_seen = last.player == viewer or not traits_of(game.rules).has_secrets
         thrown = list(game.rules.throws(last.before, last.move)) if is_seen else []
     return {
         "board": markup(board or game.board(viewer)),

@@ -2,19 +2,16 @@
 
 import functools
 from collections.abc import Callable, Hashable
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from dicekit.core.definition.declaration import check_declaration
 from dicekit.support.caching import cached_on_instance
-from dicekit.support.errors import InvalidInput
-from dicekit.support.wording import join_words
 
 __all__ = [
+    "defines",
     "fingerprint_of",
     "make_fingerprint",
-    "overrides_goal",
+    "overrides",
     "overrides_play",
-    "require_standard_play",
     "standard_play",
 ]
 
@@ -31,10 +28,6 @@ _METHODS_OF_PLAY = (
     "total_of",
     "seen_by",
     "event_seen_by",
-)
-_WAY_OUT = (
-    "dicekit.simulation.simulate estimates chances under any rules. dicekit.solver.solve is exact, "
-    "but only for a small game, or near the end of a large one."
 )
 _STANDARD_METHODS: dict[type, dict[str, object]] = {}
 
@@ -58,27 +51,22 @@ def overrides_play(rules: object) -> list[str]:
 
     With none, the family's tables say all there is to know, and its quicker tools are exact.
     """
-    kind = type(rules)
-    standard = next(_STANDARD_METHODS[base] for base in kind.__mro__ if base in _STANDARD_METHODS)
+    kind, standard = type(rules), _STANDARD_METHODS[_standard_base(rules)]
     return [name for name, method in standard.items() if getattr(kind, name) is not method]
 
 
-def overrides_goal(rules: Any) -> bool:
-    """Say whether these rules have `payoffs` of their own. A table of that name is not one."""
-    return sum(callable(vars(base).get("payoffs")) for base in type(rules).__mro__) > 1
+def overrides(rules: object, hook: str) -> bool:
+    """Say whether the rules have a hook other than that of their family, or of `RuleSet`."""
+    return getattr(type(rules), hook) is not getattr(_standard_base(rules), hook)
 
 
-def require_standard_play(rules: Any, base: type, asker: str) -> None:
-    """Refuse rules that are played in any other way than `base` is."""
-    check_declaration(rules)
-    title = rules.title
-    if not isinstance(rules, base):
-        why = f"needs a {base.__name__}, and {title} is none"
-    elif overridden := join_words(overrides_play(rules), "and"):
-        why = f"cannot model {title} exactly, because it overrides {overridden}"
-    else:
-        return
-    raise InvalidInput(f"{asker} {why}. {_WAY_OUT}", "unsupported")
+def defines(rules: object, hook: str) -> bool:
+    """Say whether the rules, or their family, replace a hook's default. A table is no hook."""
+    return sum(callable(vars(base).get(hook)) for base in type(rules).__mro__) > 1
+
+
+def _standard_base(rules: object) -> type:
+    return next(base for base in type(rules).__mro__ if base in _STANDARD_METHODS)
 
 
 @functools.singledispatch

@@ -4,6 +4,7 @@ import contextlib
 import functools
 import math
 import numbers
+import random
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -12,8 +13,8 @@ import attrs
 from dicekit.core.state import State, asking_of, is_per_player
 from dicekit.rules.features.sampling import sample_of
 from dicekit.rules.features.shapes import Shape, Writer, shape_of, writer_for
+from dicekit.rules.referee import referee_for
 from dicekit.support.caching import cached_on_instance
-from dicekit.support.players import read_players
 
 __all__ = ["Features", "as_numbers", "default_features", "fields_of", "write_safely"]
 
@@ -92,7 +93,11 @@ def fields_of(rules: Any, states: Sequence[State]) -> list[Any]:
 def _grows_with_the_table(rules: Any, name: str, players: int) -> bool:
     """Tell a tuple by seat from one that just happens to be as long."""
     others = [n for n in (players + 1, players - 1) if rules.min_players <= n <= rules.max_players]
-    value = getattr(rules.start(read_players(others[0])), name, None) if others else None
+    value = (
+        getattr(referee_for(rules).opening(others[0], random.Random(0)), name, None)
+        if others
+        else None
+    )
     return not others or (isinstance(value, tuple) and len(value) == others[0])
 
 

@@ -9,7 +9,6 @@ import attrs
 from dicekit.core.moves import Move
 from dicekit.core.state import State
 from dicekit.rules.referee import referee_for
-from dicekit.support.players import read_players
 
 __all__ = ["Sample", "sample_of", "sampled_moves"]
 
@@ -26,17 +25,11 @@ class Sample(NamedTuple):
 
 def sample_of(rules: Any, players: int) -> Sample:
     """Return the same sample every time."""
-    referee, rng, sample = referee_for(rules), random.Random(0), Sample([], [])
-    while len(sample.states) < _STEPS:
-        state = rules.start(read_players(players))
-        for _ in range(_LONGEST_GAME):
-            moves = () if state.over else tuple(referee.playable(state))
-            sample.states.append(referee.seen_by_mover(state))
-            sample.moves.append(moves)
-            if state.over:
-                break
-            move = rng.choice(moves)
-            state = referee.successor(state, move, referee.throw_for(state, move).sample(rng))
+    referee, sample = referee_for(rules), Sample([], [])
+    games = referee.random_play(players, random.Random(0), _LONGEST_GAME)
+    for state, moves in itertools.islice(games, _STEPS):
+        sample.states.append(referee.seen_by_mover(state))
+        sample.moves.append(tuple(moves))
     return sample
 
 

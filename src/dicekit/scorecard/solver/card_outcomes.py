@@ -7,7 +7,7 @@ import numpy as np
 
 from dicekit.core.boxes import CardSummary, Entry
 from dicekit.core.scorecard import Scorecard, summary_of, with_entry
-from dicekit.rules.referee import referee_for
+from dicekit.rules.referee import traits_of
 from dicekit.scorecard.holds import hold_graph
 from dicekit.scorecard.rules import ScorecardRules, scoring_table
 from dicekit.solver.arrays import Floats, Ints
@@ -36,7 +36,7 @@ class CardOutcomes:
     def __init__(self, rules: ScorecardRules) -> None:
         table = self._table = scoring_table(rules)
         self._rolls, boxes = hold_graph(table).rolls, range(len(table.names))
-        self._counts_its_own_way = "total_of" in referee_for(rules).overridden
+        self._counts_its_own_way = "total_of" in traits_of(rules).overridden
         rows = [table.row(roll) for roll in self._rolls]
         self._special = [number for number, row in enumerate(rows) if row.is_special]
         self._filled_watched = self._scored_watched = 0

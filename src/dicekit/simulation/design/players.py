@@ -15,8 +15,7 @@ from dicekit.bots.general import RANDOM, has_solver
 from dicekit.core.goal import goal_of
 from dicekit.core.moves import Move
 from dicekit.core.state import State
-from dicekit.rules.family import departs_from_tables, exact_family_of, playing_family_of
-from dicekit.rules.referee import referee_for
+from dicekit.rules.referee import traits_of
 from dicekit.rules.ruleset import RuleSet
 from dicekit.simulation.match import play_game
 from dicekit.support.errors import InvalidInput
@@ -42,7 +41,7 @@ class ExactFigures(NamedTuple):
 
 def exact_figures(rules: RuleSet[Any], players: int) -> ExactFigures | None:
     """Solve a game for its goal, if it is small."""
-    if not has_solver() or referee_for(rules).has_secrets:
+    if not has_solver() or traits_of(rules).has_secrets:
         return None
     from dicekit.solver.solution import value_for
 
@@ -56,7 +55,7 @@ def exact_figures(rules: RuleSet[Any], players: int) -> ExactFigures | None:
         if refusal.code not in ("too_large", "never_ends", "unsupported"):
             raise
         return None
-    if goal_of(rules).is_for_the_win(players):
+    if traits_of(rules).is_for_the_win(players):
         return ExactFigures(wins, wins)
     return ExactFigures(wins, [value_for(solution, start, seat) for seat in range(players)])
 
@@ -71,13 +70,17 @@ def _solve(rules: RuleSet[Any], players: int) -> Solution[Any] | None:
     from dicekit.solver.general import GeneralWins, general_solver
     from dicekit.solver.solution import PerTurnSolution
 
-    goal, family, start = goal_of(rules), exact_family_of(rules), rules.start(read_players(players))
+    goal, family, start = (
+        goal_of(rules),
+        traits_of(rules).family,
+        rules.start(read_players(players)),
+    )
     if family.ladder():
         if players == 2 and family.has_quick_duel():
             return family.solve_duel(True, None)
         alone = family.solve(True, None) if players == 1 else None
         return None if isinstance(alone, PerTurnSolution) else alone
-    is_crowd = goal.is_for_the_win(players) and not goal.is_duel(players)
+    is_crowd = traits_of(rules).is_for_the_win(players) and goal.side_count(players) != 2
     kind = GeneralWins if is_crowd else general_solver(start)
     solution = kind(rules, _SMALL_GAME, None)
     solution.advise(start)  # from here in every worker, so that all break ties alike
@@ -97,10 +100,10 @@ def quick_bot(
     rules: RuleSet[Any], players: int, games: int, seed: str, progress: bool | None
 ) -> Bot:
     """Return the strongest bot that plays so many games in minutes."""
-    if rungs := playing_family_of(rules).ladder():
+    if rungs := traits_of(rules).family.ladder():
         # Under house rules the top rung solves each ending anew.
-        return rungs[-2] if departs_from_tables(rules) and has_solver() else rungs[-1]
-    if has_solver() and not referee_for(rules).has_secrets:
+        return rungs[-2] if not traits_of(rules).follows_tables and has_solver() else rungs[-1]
+    if has_solver() and not traits_of(rules).has_secrets:
         from dicekit.solver import learn
 
         with contextlib.suppress(InvalidInput):

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from dicekit.core.goal import Ending, goal_of
 from dicekit.core.moves import Move
+from dicekit.rules.referee import traits_of
 from dicekit.rules.ruleset import RuleSet
 from dicekit.simulation.design.games import STAGES, GameSummary
 from dicekit.simulation.design.players import ExactFigures
@@ -90,7 +91,7 @@ class Row:
         self.rules, self.players, self.options, self.bot = rules, players, options, bot
         self.goal, self.games, self.has_lead = goal_of(rules), 0, False
         self.sides = self.goal.side_count(players)
-        self.is_for_the_win = self.goal.is_for_the_win(players)
+        self.is_for_the_win = traits_of(rules).is_for_the_win(players)
         self.lengths, self.totals = Counter[int](), Counter[int]()
         self.legal, self.chosen = Counter[Move](), set[Move]()
         self._wins = [_Mean(True) for _ in range(self.sides)]

@@ -11,8 +11,8 @@ from dicekit.bots import Bot
 from dicekit.bots.general import RANDOM
 from dicekit.core.definition.options import from_plain_options
 from dicekit.play.seeds import read_seed
-from dicekit.rules.referee import require_rules
-from dicekit.rules.ruleset import RuleSet, usual_player_count
+from dicekit.rules.referee import require_rules, traits_of
+from dicekit.rules.ruleset import RuleSet
 from dicekit.simulation.design.games import BalanceSeries
 from dicekit.simulation.design.players import PERFECT, exact_figures, quick_bot
 from dicekit.simulation.design.report import BalanceReport
@@ -76,7 +76,7 @@ def sweep(
     """Do the work of `balance`, with a bot for each row. All input is checked before any game."""
     require_rules(rules)
     require_runnable(games, MAX_MOVES, executor)
-    players = usual_player_count(rules) if players is None else players
+    players = traits_of(rules).usual_players if players is None else players
     players = whole_number(players, "players", 1, MAX_PLAYERS, "bad_players")
     seed, variants, rows = read_seed(seed), _variants(rules, vary), []
     bots = list(map(bot_for, variants))

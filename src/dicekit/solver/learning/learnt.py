@@ -7,9 +7,8 @@ from typing import Any
 
 from dicekit.core.state import State, StateT
 from dicekit.play.seeds import read_seed
-from dicekit.rules.family import family_of
-from dicekit.rules.referee import referee_for
-from dicekit.rules.ruleset import RuleSet, fewest_players, require_seats
+from dicekit.rules.referee import traits_of
+from dicekit.rules.ruleset import RuleSet, require_seats
 from dicekit.solver.distribution import Distribution
 from dicekit.solver.learning import file
 from dicekit.solver.learning.method import Method
@@ -98,7 +97,7 @@ class LearntSolution(Solution[StateT]):
 
 def _method_for(rules: RuleSet[Any], players: int, details: dict[str, Any] | None) -> Method:
     if details is None or "card" in details:
-        if method := family_of(rules).learning_method(details):
+        if method := traits_of(rules).family.learning_method(details):
             return method
         if details:
             raise BadSave(
@@ -132,9 +131,9 @@ def learn(
     >>> learn(GDice(), games=20, seed=1).exact
     False
     """
-    referee_for(rules).require_no_secrets("learn")
+    traits_of(rules).require_no_secrets("learn")
     if players is None:
-        players = fewest_players(rules)
+        players = traits_of(rules).fewest_players
     require_seats(rules, read_players(read_count(players, "players")))
     most_games = math.inf if games is None else read_count(games, "games")
     if seconds is None:
@@ -162,5 +161,5 @@ def learn(
 
 def load(path: str | os.PathLike[str], rules: RuleSet[StateT]) -> LearntSolution[StateT]:
     """Open what `learn` has saved, or raise `BadSave`. It warns if the rules' code has changed."""
-    referee_for(rules).require_no_secrets("load")
+    traits_of(rules).require_no_secrets("load")
     return LearntSolution(rules, file.read(read_path(path), rules))

@@ -22,7 +22,7 @@ from dicekit.core.state import State
 from dicekit.rules.features.default import Features, as_numbers, fields_of, write_safely
 from dicekit.rules.features.sampling import sample_of
 from dicekit.rules.features.shapes import shape_of, writer_for
-from dicekit.rules.referee import referee_for
+from dicekit.rules.referee import referee_for, traits_of
 from dicekit.rules.ruleset import RuleSet
 from dicekit.solver.learning.lookahead import Leaf, Lookahead
 from dicekit.solver.learning.method import Episode, Exploration, Method
@@ -53,7 +53,7 @@ class SelfPlay(Method):
         self._throw_writer = writer_for(self.details["throw"])
         self._throw_numbers = functools.lru_cache(maxsize=4096)(self._write_throw)
         goal, sides = self._goal, self._goal.side_count(players)
-        self.is_for_the_win, self.classes = goal.is_for_the_win(players), sides + 1
+        self.is_for_the_win, self.classes = traits_of(rules).is_for_the_win(players), sides + 1
         self.sign = 1 if self.is_for_the_win or goal.has_own_payoffs else goal.sign
         self._totals = slice(self.classes, self.classes + players)
         seats = np.arange(players)
@@ -142,8 +142,7 @@ class SelfPlay(Method):
                 _, state, throw = leaves[number]
                 paths[game].append((*step, state.seat, [card.total for card in state.cards]))
                 if throw:
-                    thrown = referee.throw_for(state, throw).sample(rng)
-                    state = referee.successor(state, throw, thrown)
+                    state = referee.sample(state, throw, rng)
                 if state.over or len(paths[game]) >= _LONGEST_GAME:
                     yield self._episode(paths[game], state, settings)
                     paths[game], state = [], self._start
@@ -220,7 +219,7 @@ def _details(rules: RuleSet[Any], players: int) -> dict[str, Any]:
         for move in legal[:: 1 + len(legal) // 8] + legal[-1:]
         if rules.throws(state, move)
     ]
-    has_own = type(rules).features_for is not RuleSet.features_for
+    has_own = traits_of(rules).has_own_features
     fields = None if has_own else fields_of(rules, states)
     numbers: list[Any] = list(rules.features_for(states[0], 0)) if has_own else []
     if fields:
