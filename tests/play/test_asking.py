@@ -130,7 +130,7 @@ def test_a_users_own_fields_of_these_names_work_as_before(slots):
 
     game = Game(variant(Twelve, start=lambda self, names: Own.new(self, names))(), 2)
     state = game.state.replace(waiting=False).pass_turn()
-    assert (state.waiting, state.asker, state.seat, game.view()["to_move"]) == (False, 7, 1, 3)
+    assert (state.waiting, state.asker, state.seat, game.view()["to_move_"]) == (False, 7, 1, 3)
 
 
 def test_slips():

@@ -1,7 +1,7 @@
 """States, cards and events as plain data, for JSON."""
 
 import enum
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from typing import Any
 
 import attrs
@@ -15,7 +15,7 @@ from dicekit.core.scorecard import Scorecard
 from dicekit.support.errors import InvalidInput
 from dicekit.support.wording import quoted
 
-__all__ = ["plain_data"]
+__all__ = ["plain_data", "renamed"]
 
 
 def plain_data(value: object) -> Any:
@@ -28,7 +28,8 @@ def plain_data(value: object) -> Any:
         case Move():
             return str(value)
         case Event():
-            return {"type": kind_of(value).lower(), **_fields(value), "text": str(value)}
+            own = renamed(_fields(value), ("type", "text"))
+            return {"type": kind_of(value).lower(), **own, "text": str(value)}
         case Scorecard():
             return {
                 "total": value.total,
@@ -52,6 +53,15 @@ def plain_data(value: object) -> Any:
             "bad_rules",
         )
     return _fields(value)
+
+
+def renamed(fields: dict[str, Any], taken: Container[str]) -> dict[str, Any]:
+    """Return some fields, with an underscore after each name that is taken."""
+
+    def free(name: str) -> str:
+        return free(f"{name}_") if name in taken or name in fields else name
+
+    return {free(name) if name in taken else name: value for name, value in fields.items()}
 
 
 def _fields(value: Any) -> dict[str, Any]:

@@ -19,9 +19,8 @@ from dicekit.core.moves import Move
 from dicekit.core.notation.moves import by_own_text
 from dicekit.core.scorecard import Scorecard
 from dicekit.core.state import State, StateT
-from dicekit.play import save_format
+from dicekit.play import replay, save_format
 from dicekit.play.history import Step, StepFields, as_step
-from dicekit.play.replay import require_own_name, rules_of, saved_dice, saved_move
 from dicekit.play.revisions import Undone
 from dicekit.play.secrets import revealed_dice
 from dicekit.play.seeds import SeededDice, read_seed
@@ -271,7 +270,8 @@ class Game(Generic[StateT]):
 
         It has the state's fields, and `rules`, `revision`, `player`, `to_move`, `totals`,
         `preview`, the legal `moves` as text, and the `last_events`. In a game with secrets, and
-        while several are asked, a view has only its own player's preview and moves.
+        while several are asked, a view has only its own player's preview and moves. A field
+        that has the name of one of these keys gets an underscore, as in `moves_`.
 
         With `since`, the revision that a client has, it also has the `events` after that. If an
         undo has taken back something up to it, `rewound` is true and they start from the beginning.
@@ -313,7 +313,7 @@ class Game(Generic[StateT]):
             raise InvalidInput(
                 f"seed must be True or False, not {type(seed).__name__}.", "bad_argument"
             )
-        require_own_name(self._rules)
+        replay.require_own_name(self._rules)
         if self._position is not None:
             raise InvalidInput(
                 "a saved game is its moves, and this one began at a position. Play on in "
@@ -352,7 +352,7 @@ class Game(Generic[StateT]):
         """
         saved = save_format.from_json(text)
         game = cls.__new__(cls)
-        game._restore(saved, rules_of(saved, rules))
+        game._restore(saved, replay.rules_of(saved, rules))
         return game
 
     @overload
@@ -463,7 +463,8 @@ class Game(Generic[StateT]):
                 daily=self._source.daily,
                 revision=self._revision,
                 undone=self._undone,
-                moves=tuple(map(saved_move, self.history)),
+                moves=tuple(map(replay.saved_move, self.history)),
+                result=replay.result_of(self._state),
             )
 
     def _restore(
@@ -479,7 +480,9 @@ class Game(Generic[StateT]):
                 self._play_saved(move)
             except DicekitError as error:
                 what = "a departure" if move.text is None else quoted(move.text)
-                raise BadSave(f"move {number} ({what}): {error}", "bad_replay") from error
+                advice = "If the rules were edited, open the game with the earlier ones."
+                raise BadSave(f"move {number} ({what}): {error} {advice}", "bad_replay") from error
+        replay.require_result(saved, self._state)
         self._revision, self._undone = saved.revision, saved.undone
 
     def _play_saved(self, saved: save_format.SavedMove) -> None:
@@ -489,7 +492,7 @@ class Game(Generic[StateT]):
         state = self._state_for(saved.player)
         move = by_own_text(saved.text, self._referee.moves(state))
         move = move or self.parse_move(saved.text, saved.player)
-        faces = saved_dice(saved, state, move)
+        faces = replay.saved_dice(saved, state, move)
         self.play(move, faces if saved.real else None, player=saved.player)
         if self._steps[-1][2] != faces:
             raise BadSave(

@@ -12,12 +12,20 @@ from dicekit.core.plain_data import plain_data
 from dicekit.core.state import State
 from dicekit.play.history import Step
 from dicekit.play.save_format import SavedGame, SavedMove
-from dicekit.rules.referee import referee_for, require_rules
+from dicekit.rules.referee import referee_for, require_rules, traits_of
 from dicekit.rules.ruleset import RuleSet
 from dicekit.support.errors import BadSave, InvalidInput
 from dicekit.support.wording import join_words, quoted
 
-__all__ = ["BUILT_IN", "require_own_name", "rules_of", "saved_dice", "saved_move"]
+__all__ = [
+    "BUILT_IN",
+    "require_own_name",
+    "require_result",
+    "result_of",
+    "rules_of",
+    "saved_dice",
+    "saved_move",
+]
 
 # What these games' saves have always spelled out. Without one of them, a file is damaged.
 _FIRST_OPTIONS = {
@@ -55,6 +63,31 @@ def saved_dice(saved: SavedMove, state: State, move: Move) -> Dice:
     drawn = (cup[int(index)] for cup, index in zip(cups, saved.drawn, strict=True))
     kinds = [next(drawn) if isinstance(part, Draw) else part for part in sources]
     return Dice(saved.faces, state.rules.sides, kinds=kinds)
+
+
+def result_of(state: State) -> dict[str, Any]:
+    """Return what a save keeps of the position that its moves led to."""
+    traits = traits_of(state.rules)
+    result: dict[str, Any] = {"totals": [card.total for card in state.cards]}
+    if state.over:
+        result["winners"] = list(state.winners)
+    if state.over and traits.goal.has_own_payoffs:  # rounded, as platforms differ in the last digit
+        result["payoffs"] = [float(f"{float(each):.12g}") for each in traits.payoffs(state)]
+    return result
+
+
+def require_result(saved: SavedGame, state: State) -> None:
+    """Refuse a replay that has led to another result than the game had."""
+    if saved.result is None:
+        return
+    for key in "totals", "winners", "payoffs":
+        if (was := saved.result.get(key)) != (now := result_of(state).get(key)):
+            raise BadSave(
+                f"the game was saved with the {key} {quoted(was)}, but its moves now give "
+                f"{quoted(now)}. Open it with the rules as they were when it was played. To accept "
+                'the new result, remove "result" from the saved game.',
+                "bad_replay",
+            )
 
 
 def require_own_name(rules: RuleSet[Any]) -> None:

@@ -18,7 +18,7 @@ from dicekit.support.wording import quoted
 
 __all__ = ["SavedGame", "SavedMove", "from_json", "to_json"]
 
-FORMAT = 2
+FORMAT = 3
 
 _T = TypeVar("_T")
 _KINDS = {
@@ -62,6 +62,7 @@ class SavedGame:
     revision: int
     undone: Undone
     moves: tuple[SavedMove, ...]
+    result: dict[str, Any] | None  # what the moves led to; None in formats 1 and 2
 
 
 def to_json(game: SavedGame) -> str:
@@ -74,6 +75,7 @@ def to_json(game: SavedGame) -> str:
         "daily": game.daily,
         "revision": game.revision,
         "undone": game.undone.spans,
+        "result": game.result,
     }
     if game.undone.known_from:
         head["undone_known_from"] = game.undone.known_from
@@ -140,6 +142,7 @@ def from_json(text: str | bytes) -> SavedGame:
         revision=revision,
         undone=_read_undone(data, revision, len(moves)),
         moves=tuple(_read_move(move, f"move {n}") for n, move in enumerate(moves, 1)),
+        result=_field(data, "result", dict) if version > 2 and "result" in data else None,
     )
 
 
@@ -238,7 +241,7 @@ def _require_shallow(text: str) -> None:
     steps = b"".join(marks.split(b'"')[::2])  # those outside strings
     depths = itertools.accumulate(memoryview(steps).cast("b"))
     if b"\x01" * (_MAX_DEPTH + 1) in steps or max(depths, default=0) > _MAX_DEPTH:
-        raise BadSave("the JSON is nested far deeper than any saved game.")
+        raise BadSave(f"the JSON is nested more than {_MAX_DEPTH} deep, which is the limit.")
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

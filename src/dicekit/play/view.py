@@ -7,14 +7,19 @@ from dicekit.board.board import Board, offering
 from dicekit.board.parts import DiceRow
 from dicekit.core.asking import as_mover, seats_to_move
 from dicekit.core.events import GameOver
-from dicekit.core.plain_data import plain_data
+from dicekit.core.plain_data import plain_data, renamed
 from dicekit.core.state import State, StateT, asking_of
 from dicekit.play.history import Step, StepFields
 from dicekit.rules.referee import referee_for
 from dicekit.support.errors import InvalidInput
 from dicekit.support.wording import join_words, quoted
 
-__all__ = ["board_view", "events_view", "position_view", "seen_as_mover"]
+__all__ = ["VIEW_KEYS", "board_view", "events_view", "position_view", "seen_as_mover"]
+
+VIEW_KEYS = frozenset(
+    "rules revision player to_move totals preview moves last_events events rewound".split()  # noqa: SIM905
+)
+"""The keys that `Game.view` adds to those of the rules' own view."""
 
 
 def position_view(state: State, player: str | None) -> dict[str, Any]:
@@ -27,7 +32,7 @@ def position_view(state: State, player: str | None) -> dict[str, Any]:
         mover = seen  # anyone could work these moves out
     return {
         "to_move": [state.players[seat] for seat in seats_to_move(state)],
-        **rules.view(seen),
+        **renamed(rules.view(seen), VIEW_KEYS),
         "rules": {"name": rules.name, "options": plain_data(rules.options)},
         "player": None if seen.over else seen.player,
         "totals": dict(seen.totals),

@@ -13,6 +13,7 @@ from dicekit.core.state import State
 from dicekit.play.game import Game
 from dicekit.play.history import transcript
 from dicekit.play.seeds import numbered_seed, read_seed
+from dicekit.play.view import VIEW_KEYS
 from dicekit.rules.referee import referee_for, traits_of
 from dicekit.rules.ruleset import RuleSet
 from dicekit.search.graph import Graph
@@ -176,6 +177,8 @@ class _Trial:
 
     def check_save_and_view(self, game: Game[Any]) -> None:
         json.dumps([game.view(player) for player in (None, *game.players)])
+        for key in sorted(VIEW_KEYS.intersection(self.rules.view(game.state))):
+            raise AssertionError(f"a view has its own {key!r}. Give your field another name.")
         for player in None, *game.players:
             board = game.board(player)
             require(str(board) and board.html(), "a board is empty.")
