@@ -11,7 +11,7 @@ import attrs
 
 from dicekit.core.goal import goal_of
 from dicekit.core.moves import Move, with_leftmost_hold
-from dicekit.core.state import State
+from dicekit.core.state import State, seat_in_turn
 from dicekit.play.game import Game
 from dicekit.play.history import Step
 from dicekit.rules.referee import traits_of
@@ -23,10 +23,11 @@ from dicekit.support.text_tables import columns
 if TYPE_CHECKING:
     from dicekit.solver.solution import PerTurnSolution, Solution
 
-__all__ = ["Account", "Decision", "Review", "review"]
+__all__ = ["Account", "Decision", "Review", "distinct_figures", "review"]
 
 _ROUNDING = 1e-9  # moves that differ by less are equally good
 _MISTAKES_SHOWN = 5
+_DIGITS = range(1, 5)
 _MAX_NEW_POSITIONS = 20_000  # for one move: where there are more, the earlier moves are skipped
 
 
@@ -58,9 +59,11 @@ class Decision:
     def __str__(self) -> str:
         state = self.state
         played, best = (state.rules.describe(move, state) for move in (self.move, self.best))
-        cost = f"{'' if self.exact else 'an estimated '}{_figure(self.loss, self.units)}"
+        cost = f"{'' if self.exact else 'an estimated '}{distinct_figures([self.loss, 0], self.units == 'chance')[0]}"
         verdict = f"cost {cost}; best was '{best}'" if self.loss else "was best"
-        dice = f", with {state.dice}" if state.dice else ""
+        asker = state.players[seat_in_turn(state)]
+        whose = "" if asker == self.player else f"{asker}'s "
+        dice = f", with {whose}{state.dice}" if state.dice else ""
         return f"{self.player}, turn {state.turn + 1}{dice}: '{played}' {verdict}."
 
 
@@ -70,8 +73,8 @@ class Account:
 
     Once they have played to the end, `par + luck - loss` is the `total`. Before that, it is what
     they can expect: at the end of the game, or in Farkle of the turn. Judged by a duel, the three
-    are chances to win, and add up to the player's share of the win. Where the lowest total wins,
-    it is `par + luck + loss`, and good luck is below 0.
+    are chances to win, and add up to the player's share of the win. Under `payoffs` they add up to
+    the payoff. Where the lowest total wins, it is `par + luck + loss`, and good luck is below 0.
 
     Attributes:
         total: The points on the card.
@@ -128,11 +131,17 @@ class Review(Sequence[Decision]):
     def report(self, *players: str) -> str:
         """Return all the accounts as text, and the costliest mistakes of these players, or all."""
         names = [find_player(name, self.accounts) for name in players] or self.accounts
-        figure = functools.partial(_figure, units=self.units)
-        rows = [("", "total", "par", "luck", "skill")]
+        is_small = all(abs(own.par) < 10 for own in self.accounts.values()) and self._is_payoff
+        figure = functools.partial(_figure, is_chance=self.units == "chance", digits=1 + is_small)
+        # The first figure is what the other three add up to.
+        result = "chance" if self.units == "chance" else "payoff" if self._is_payoff else "total"
+        rows = [("", result, "par", "luck", "skill")]
         for name, own in self.accounts.items():
             luck, skill = figure(own.luck, sign="+"), figure(-self._sign * own.loss)
-            rows.append((name, str(own.total), figure(own.par), luck, skill))
+            value = figure(own.par + own.luck - self._sign * own.loss)
+            rows.append(
+                (name, str(own.total) if result == "total" else value, figure(own.par), luck, skill)
+            )
         worst = [f"  {mistake}" for mistake in self.mistakes if mistake.player in names]
         is_whole = not self.skipped and not any(each.endgame and each.loss for each in self)
         clean = "No mistakes." if is_whole else "No mistakes among the moves that were judged."
@@ -157,8 +166,14 @@ class Review(Sequence[Decision]):
         return f"<Review of {len(self)} decisions, {len(self.mistakes)} of them mistakes>"
 
 
-def _figure(value: float, units: str, sign: str = "") -> str:
-    return format(value, f"{sign}z.1%" if units == "chance" else f"{sign}z.1f")
+def _figure(value: float, is_chance: bool, digits: int, sign: str = "") -> str:
+    return format(value, f"{sign}z.{digits}{'%' if is_chance else 'f'}")
+
+
+def distinct_figures(values: Sequence[float], are_chances: bool) -> list[str]:
+    """Write some values with as many digits as it takes to tell them apart, within reason."""
+    written = [[_figure(x, are_chances, digits) for x in values] for digits in _DIGITS]
+    return max(written, key=lambda figures: len(set(figures)))
 
 
 def review(game: Game[Any], solution: Solution[Any] | None = None) -> Review:

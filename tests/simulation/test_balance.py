@@ -2,7 +2,6 @@
 
 import itertools
 import re
-import statistics
 import sys
 import tracemalloc
 from concurrent.futures import ProcessPoolExecutor
@@ -15,9 +14,8 @@ from hypothesis import strategies as st
 from dicekit import Bank, Farkle, FiveDice, Roll, RuleSet, State, Strike, bots, option
 from dicekit.simulation import balance, simulate
 from dicekit.simulation.design import players
-from dicekit.simulation.results import student_margin
 from liars_dice import LiarsDice
-from tests.helpers import error_of, slow
+from tests.helpers import error_of, slow, variant
 from tests.own_games import Race, Three, Twelve, variant
 from tests.solver.test_goals import ForMoney, Gamble, model, shares
 
@@ -157,7 +155,7 @@ def test_random_players_who_never_finish_are_left_out():
     ids=lambda value: getattr(value, "name", None),
 )
 def test_who_plays(rules, count, bot, exact, monkeypatch):
-    monkeypatch.setattr(players, "_SMALL_GAME", 500)
+    monkeypatch.setattr("dicekit.bots.best._SMALL_GAME", 500)
     monkeypatch.setattr(players, "_LEARNING_GAMES", 50)
     report = balance(rules, count, games=2, seed=1)
     assert (report.rows()[0]["bot"], report.rows()[0]["exact"]) == (bot, exact)
@@ -233,7 +231,39 @@ def test_holds_are_not_called_unused():
     assert Strike("ones") in unused and not any(getattr(move, "hold", 0) for move in unused)
 
 
-@pytest.mark.parametrize(("count", "t"), [(2, 12.706), (3, 4.303), (5, 2.776), (31, 2.042)])
-def test_students_t(count, t):
-    stdev = statistics.stdev(range(count))
-    assert student_margin(stdev, count) == pytest.approx(t * stdev / count**0.5, rel=0.02)
+@attrs.frozen(kw_only=True)
+class Lottery(RuleSet[State]):
+    """A fair die gives the total and names the winner. The option changes only the dice."""
+
+    name = "lottery"
+    sides = 24
+    place: int = option(0)
+
+    def start(self, players):
+        return State.new(self, players)
+
+    def moves(self, state):
+        return [Roll()]
+
+    def throws(self, state, move):
+        return [self.place]
+
+    def apply(self, state, move, thrown):
+        winner = state.players[thrown[0] % len(state.players)]
+        return state.with_card(state.card.add("die", thrown[0])).finish([winner]), []
+
+
+@pytest.mark.parametrize(
+    ("count", "rows", "claim"), [(6, 1, "uneven"), (1, 30, "is harder"), (2, 12, "is fairest")]
+)
+def test_equal_seats_and_rows_are_seldom_called_different(count, rows, claim):
+    vary, bot = {"place": range(rows)}, bots.random_bot()
+    reports = (balance(Lottery(), count, vary=vary, bot=bot, games=40, seed=n) for n in range(40))
+    assert sum(claim in words(report) for report in reports) <= 3
+
+
+def test_rows_are_not_ranked_by_random_players_that_nobody_asked_for():
+    rules = variant(LiarsDice, imagine=RuleSet.imagine)(dice_each=1)
+    report = balance(rules, 2, vary={"dice_each": [1, 2]}, games=5, seed=1)
+    assert report.rows()[0]["bot"] == "Random"
+    assert report.fairest is None and "not ranked" in words(report)

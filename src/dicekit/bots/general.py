@@ -2,42 +2,25 @@
 
 from __future__ import annotations
 
-import contextlib
 import numbers
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import attrs
 
 from dicekit.bots.bot import Bot, Opponent, any_move
-from dicekit.core.goal import goal_of
 from dicekit.core.moves import Move
 from dicekit.core.state import State
-from dicekit.rules.referee import traits_of
-from dicekit.rules.ruleset import RuleSet
 from dicekit.search.mcts import Budget, Evaluate, best_move
 from dicekit.support.errors import InvalidInput, MissingExtra
 from dicekit.support.inputs import ordered_items
-from dicekit.support.players import read_players
 from dicekit.support.wording import quoted
 
 if TYPE_CHECKING:
     from dicekit.solver.solution import Solution
 
-__all__ = [
-    "OPTIMAL",
-    "RANDOM",
-    "Follow",
-    "Search",
-    "exact_move",
-    "general_ladder",
-    "has_solver",
-    "small_solution",
-]
-
-_SHORT_ENDING = 1000  # positions, which are solved anew for each move
-_SMALL_GAME = 50_000  # positions, which take a few seconds to solve or to give up on
+__all__ = ["OPTIMAL", "RANDOM", "SEARCHERS", "Follow", "Search", "has_solver"]
 
 
 def has_solver() -> bool:
@@ -84,74 +67,22 @@ class Follow:
 
     solution: Solution[Any]
 
-    def __call__(self, state: State, _rng: random.Random | None) -> Move:
-        """Return the first advice."""
-        return self.solution.advise(state)[0].move
+    def __call__(self, state: State, rng: random.Random | None) -> Move:
+        """Return a move of its `strategy`."""
+        moves, chances = zip(*self.solution.strategy(state).items(), strict=True)
+        chosen: Sequence[Move] = (rng or random).choices(moves, chances) if moves[1:] else moves
+        return chosen[0]
 
 
-def exact_move(state: State) -> Move | None:
-    """Return the general solver's move, if the game or its rest is small."""
-    solution = small_solution(state)
-    return solution.advise(state)[0].move if solution else None
-
-
-def small_solution(state: State) -> Solution[Any] | None:
-    """Return a solution that is for the goal and has solved this position, if that is quick.
-
-    Which it is must not depend on what a solver has learnt before, or a seed would not repeat.
-    """
-    from dicekit.solver.general import general_solver
-    from dicekit.solver.sharing import shared
-
-    rules, players, goal = state.rules, len(state.players), goal_of(state.rules)
-    # Three or more who play to win are solved only for their points.
-    is_for_points = players > 2 and not (goal.teams or goal.has_own_payoffs)
-    if is_for_points or traits_of(rules).has_secrets:
-        return None
-    solver = general_solver(state)
-    with contextlib.suppress(InvalidInput):
-        whole = shared(_solve_small_game, rules, kind=solver, players=players)
-        whole.advise(state)
-        return whole
-    with contextlib.suppress(InvalidInput):
-        ending = solver(rules, _SHORT_ENDING, False)
-        ending.advise(state)
-        return ending
-    return None
-
-
-def _solve_small_game(
-    rules: Any, kind: Callable[..., Solution[Any]], players: int
-) -> Solution[Any]:
-    solution = kind(rules, _SMALL_GAME, None)
-    solution.advise(rules.start(read_players(players)))
-    return solution
-
-
-def _optimal(state: State, _rng: random.Random | None) -> Move:
+def _optimal(state: State, rng: random.Random | None) -> Move:
     from dicekit.solver.sharing import usual_solution
 
-    return usual_solution(state).advise(state)[0].move
-
-
-def _exact_or_search(state: State, rng: random.Random | None) -> Move:
-    """Play exactly where that is quick, and else search for about a second."""
-    return exact_move(state) or Search(Budget(1000, moves=100_000))(state, rng)
+    return Follow(usual_solution(state))(state, rng)
 
 
 RANDOM = Opponent("Random", "Plays any legal move, all with the same chance.", any_move)
 OPTIMAL = Opponent("Master", "Always plays the move worth most points.", _optimal)
-_SEARCHERS = (
+SEARCHERS = (
     Opponent("Scout", "Tries a few games out before each move.", Search(Budget(10))),
     Opponent("Strategist", "Tries hundreds of games out before each move.", Search(Budget(200))),
 )
-_MASTER = Opponent(
-    "Master", "Plays a small game perfectly, and searches long in a large one.", _exact_or_search
-)
-
-
-def general_ladder(rules: RuleSet[Any]) -> tuple[Opponent, ...]:
-    """Return the opponents of a game that has no family, weakest first."""
-    if not traits_of(rules).can_imagine:
-        return (RANDOM,)
-    return (RANDOM, *_SEARCHERS, *([_MASTER] if has_solver() else []))

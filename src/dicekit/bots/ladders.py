@@ -6,8 +6,9 @@ import math
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
+from dicekit.bots.best import MASTER
 from dicekit.bots.bot import Bot, Opponent, require_bot
-from dicekit.bots.general import OPTIMAL, RANDOM, Follow, Search, general_ladder
+from dicekit.bots.general import OPTIMAL, RANDOM, SEARCHERS, Follow, Search, has_solver
 from dicekit.rules.referee import require_rules, traits_of
 from dicekit.rules.ruleset import RuleSet
 from dicekit.search.mcts import Budget
@@ -31,7 +32,9 @@ def ladder(rules: RuleSet[Any]) -> tuple[Opponent, ...]:
     >>> ladder(Farkle())[0].name
     'Billy the Kid'
     """
-    return traits_of(rules).family.ladder() or general_ladder(rules)
+    traits = traits_of(rules)
+    above_random = (*SEARCHERS, *[MASTER] * has_solver()) if traits.can_imagine else ()
+    return traits.family.ladder() or (RANDOM, *above_random)
 
 
 def optimal(rules: RuleSet[Any]) -> Opponent:
@@ -63,7 +66,7 @@ def to_win(rules: RuleSet[Any]) -> Opponent:
 
 
 def following(solution: Solution[Any]) -> Opponent:
-    """Return a bot that plays any solution's first advice.
+    """Return a bot that plays any solution's `strategy`.
 
     >>> from dicekit import Farkle
     >>> from dicekit.solver import solve_duel
@@ -73,7 +76,7 @@ def following(solution: Solution[Any]) -> Opponent:
     from dicekit.solver.solution import Solution
 
     require_instance(solution, Solution, "following takes a solution, such as solve(rules)")
-    return Opponent("Follower", "Always plays a solution's first advice.", Follow(solution))
+    return Opponent("Follower", "Always plays as a solution does.", Follow(solution))
 
 
 def search(

@@ -9,8 +9,9 @@ import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from dicekit.bots import Opponent, ladder
-from dicekit.bots.general import has_solver
+from dicekit.bots.best import LEARNER, MASTER
+from dicekit.bots.bot import Opponent
+from dicekit.bots.general import Follow, has_solver
 from dicekit.core.definition.options import defaults_of
 from dicekit.core.moves import Move
 from dicekit.core.plain_data import plain_data
@@ -22,9 +23,7 @@ from dicekit.support.warning import warn
 if TYPE_CHECKING:
     from dicekit.solver import LearntSolution
 
-__all__ = ["LEARNER", "LearntFiles"]
-
-LEARNER = "Learner"
+__all__ = ["LearntFiles"]
 
 
 class LearntFiles:
@@ -61,26 +60,26 @@ class LearntFiles:
 
     def command(self, players: int) -> str:
         """Return the command that learns the game for so many players."""
-        game = f"{self._file.name}:{type(self._rules).__name__}" if self._file else self._rules.name
+        game = self._rules.name
+        if self._file:  # as it is reached from the working folder
+            file = self._file.resolve()
+            path = file.relative_to(Path.cwd()) if file.is_relative_to(Path.cwd()) else file
+            game = f"{path.as_posix()}:{type(self._rules).__name__}"
         texts = {k: v if isinstance(v, str) else json.dumps(v) for k, v in self._changed.items()}
         options = [word for name, text in texts.items() for word in ("--set", f"{name}={text}")]
         return shlex.join(["dicekit", "learn", game, "--players", str(players), *options])
 
     def _choose(self, state: State, rng: random.Random | None) -> Move:
         solution = self.solution(len(state.players))
-        return (
-            solution.advise(state)[0].move
-            if solution
-            else ladder(self._rules)[-1].choose(state, rng)
-        )
+        return (Follow(solution) if solution else MASTER.choose)(state, rng)
 
     def _open(self, path: Path) -> "LearntSolution[Any] | None":
         if not has_solver():
             return None
-        from dicekit.solver import load
+        from dicekit.solver.learning.learnt import load_fresh
 
         try:
-            return load(path, self._rules)
+            return load_fresh(path, self._rules)
         except (DicekitError, OSError) as error:
-            warn(f"the Learner passes a file over: {error}")
+            warn(f"a learnt file is ignored: {error}")
             return None

@@ -2,15 +2,14 @@
 
 import argparse
 import contextlib
+import functools
 import importlib
 import re
 from concurrent.futures import ProcessPoolExecutor
 from typing import Any
 
-import attrs
-
-from dicekit.bots import Bot, following
-from dicekit.bots.learnt_files import LEARNER
+from dicekit.bots import Bot
+from dicekit.bots.best import LEARNER, learner
 from dicekit.cli.arguments import add_game, file_named, game_of, pairs_of
 from dicekit.cli.prompt import say
 from dicekit.core.definition.options import read_options
@@ -36,7 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--players", type=int, help="how many play; two, if the rules allow it")
     add("--games", type=int, default=GAMES, help="for each row (default: %(default)s)")
     add("--vary", action="append", default=[], metavar="NAME=A,B", help="a row for each value")
-    add("--bot", help="who plays every seat; by default the Learner, if there is one")
+    add("--bot", help="who plays every seat; by default the best that is quick enough")
     add("--seed", help="the same seed gives the same report")
     add("--workers", type=int, default=1, help="how many processes play")
     add("-o", "--output", metavar="FILE", type=file_named, help="also write a page with plots")
@@ -54,13 +53,29 @@ def run(arguments: argparse.Namespace) -> None:
         require_writable(arguments.output)
         importlib.import_module("dicekit.simulation.design.plots")
 
+    @functools.cache
+    def lineup_for(rules: RuleSet[Any]) -> Lineup:
+        return lineup if rules == lineup.rules else Lineup(rules, lineup.opponents, lineup.file)
+
     def bot_for(rules: RuleSet[Any]) -> Bot | None:
-        own = lineup if rules == lineup.rules else Lineup(rules, lineup.opponents, lineup.file)
-        return _bot(own, players, arguments.bot)
+        return _named(lineup_for(rules), players, arguments.bot) if arguments.bot else None
+
+    def stand_in_for(rules: RuleSet[Any]) -> Bot | None:
+        if learnt := lineup_for(rules).learnt(players):
+            return learner(learnt)
+        return lineup.opponents[-1] if traits_of(rules).has_secrets and lineup.opponents else None
 
     with ProcessPoolExecutor(workers) if workers > 1 else contextlib.nullcontext() as pool:
         report = sweep(
-            lineup.rules, players, vary, bot_for, arguments.games, arguments.seed, pool, None
+            lineup.rules,
+            players,
+            vary,
+            bot_for,
+            stand_in_for,
+            arguments.games,
+            arguments.seed,
+            pool,
+            None,
         )
     print(report)
     if arguments.output:
@@ -78,15 +93,11 @@ def _values(rules: RuleSet[Any], given: list[str]) -> dict[str, list[object]]:
     return vary
 
 
-def _bot(lineup: Lineup, players: int, name: str | None) -> Bot | None:
-    """Return the bot that is named, or the Learner; with secrets, the game's own best bot."""
-    named, learnt = name and lineup.bot_for(name), lineup.learnt(players)
+def _named(lineup: Lineup, players: int, name: str) -> Bot:
+    named, learnt = lineup.bot_for(name), lineup.learnt(players)
     if named and named.name != LEARNER:
         return named
-    if learnt and (named or not name):
-        return attrs.evolve(following(learnt), name=LEARNER)
-    if name:
-        hint = suggestion(name, lineup.names_of_bots(players))
-        raise InvalidInput(f"{lineup.rules!r} has no bot {quoted(name)}. {hint}", "bad_players")
-    has_secrets = traits_of(lineup.rules).has_secrets
-    return lineup.opponents[-1] if has_secrets and lineup.opponents else None
+    if named and learnt:
+        return learner(learnt)
+    hint = suggestion(name, lineup.names_of_bots(players))
+    raise InvalidInput(f"{lineup.rules!r} has no bot {quoted(name)}. {hint}", "bad_players")

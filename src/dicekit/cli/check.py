@@ -4,20 +4,17 @@ import argparse
 import sys
 from collections.abc import Iterator
 
+from dicekit.bots.best import best_play
 from dicekit.bots.general import has_solver
 from dicekit.cli.arguments import add_game, game_of
 from dicekit.cli.prompt import say
-from dicekit.play.game import Game
 from dicekit.rules.referee import traits_of
-from dicekit.support.errors import InvalidInput
 from dicekit.support.wording import pluralize
 from dicekit.table import Lineup
 from dicekit.table.loading import fault_in
 from dicekit.testing import check_rules
 
 __all__ = ["add_arguments", "run"]
-
-_POSITIONS = 50_000  # which take a few seconds to solve, or to give up on
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -57,20 +54,16 @@ def _tools(lineup: Lineup) -> Iterator[str]:
 
 
 def _solver(lineup: Lineup) -> Iterator[str]:
-    from dicekit.solver.sharing import usual_solution
-
     players = traits_of(lineup.rules).usual_players
-    start = Game(lineup.rules, players).state
     yield f"Trying to solve it for {pluralize(players, 'player', 'players')}..."
-    try:
-        usual_solution(start, _POSITIONS).advise(start)
-    except InvalidInput as refusal:
-        if refusal.code == "bad_rules":
-            raise
-        is_large = refusal.code == "too_large"
-        yield f"Solver and coach: {'too large to solve in seconds.' if is_large else refusal}"
-        yield from filter(None, [lineup.tip(players)])
-        if is_large:
-            yield "If it may be small, dicekit.solver.solve goes further, and tells what it needs."
-    else:
-        yield "Solver and coach: exact."
+    best = best_play(lineup.rules, players)
+    if (refusal := best.refusal) is None:
+        yield "Solver and coach: exact" + ("." if best.exact else ", for points.")
+        return
+    if refusal.code == "bad_rules":
+        raise refusal
+    is_large = refusal.code == "too_large"
+    yield f"Solver and coach: {'too large to solve in seconds.' if is_large else refusal}"
+    yield from filter(None, [lineup.tip(players)])
+    if is_large:
+        yield "If it may be small, dicekit.solver.solve goes further, and tells what it needs."

@@ -5,7 +5,8 @@ import contextlib
 import time
 
 from dicekit.bots import following
-from dicekit.bots.learnt_files import LEARNER, LearntFiles
+from dicekit.bots.best import LEARNER
+from dicekit.bots.learnt_files import LearntFiles
 from dicekit.cli.arguments import add_game, game_of, seconds
 from dicekit.cli.prompt import say
 from dicekit.rules.referee import traits_of
@@ -42,6 +43,9 @@ def run(arguments: argparse.Namespace) -> None:
     solution = learn(
         rules, players, games=arguments.games, seconds=arguments.seconds, seed=arguments.seed
     )
+    if (before := lineup.learnt(players)) and before.games > solution.games:
+        say(f"{path} is kept, as it was learnt from more games. Delete it to learn afresh.")
+        return
     solution.save(path)
     say(f"Learnt from {solution.games:,} games, and saved as {path}")
     say("Measuring the Learner against the other bots. Ctrl-C skips this.")

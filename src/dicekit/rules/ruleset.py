@@ -15,7 +15,7 @@ from dicekit.core.asking import as_mover, seats_to_move
 from dicekit.core.boxes import ByBox, boxes_of
 from dicekit.core.definition.declaration import remember_as_written
 from dicekit.core.definition.options import CHOICES, defaults_of, from_plain_options
-from dicekit.core.definition.overriding import standard_play
+from dicekit.core.definition.overriding import overrides, standard_play
 from dicekit.core.dice import Dice, DiceLike, in_any_order
 from dicekit.core.die import Die, Draw, fair_die
 from dicekit.core.events import Event, Left
@@ -199,7 +199,8 @@ class RuleSet(abc.ABC, Generic[StateT]):
     def parse_move(self, text: str, state: StateT | None = None) -> Move:
         """Read a move: the inverse of `str(move)`.
 
-        With the `state`, it also reads faces (`keep 1 5`) and the game's own kinds of move.
+        With the `state`, it also reads faces (`keep 1 5`), the game's own kinds of move, and
+        whatever `describe` shows.
 
         >>> from dicekit import FiveDice
         >>> FiveDice().parse_move("roll holding 0 3")
@@ -302,7 +303,10 @@ def move_reader(rules: RuleSet[StateT], state: StateT | None) -> MoveReader:
     """Return what reads typed moves in a position, or without one."""
     boxes = boxes_of(rules)
     legal = referee_for(rules).moves(state) if state else ()
-    return MoveReader(legal, state.dice if state else None, boxes.spellings if boxes else None)
+    reader = MoveReader(legal, state.dice if state else None, boxes.spellings if boxes else None)
+    if state and overrides(rules, "describe"):
+        return reader._replace(describe=lambda move: rules.describe(move, state))
+    return reader
 
 
 def require_seats(rules: RuleSet[Any], names: tuple[str, ...]) -> None:

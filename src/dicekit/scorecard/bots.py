@@ -7,8 +7,9 @@ import random
 from collections.abc import Callable, Iterable, Sequence
 from typing import cast
 
+from dicekit.bots.best import best_play
 from dicekit.bots.bot import Opponent, Policy, first_legal
-from dicekit.bots.general import OPTIMAL, RANDOM, exact_move, has_solver
+from dicekit.bots.general import OPTIMAL, RANDOM, Follow, has_solver
 from dicekit.core.boxes import CardSummary
 from dicekit.core.hold import leftmost
 from dicekit.core.moves import Move, Roll, Score, Strike, with_leftmost_hold
@@ -83,8 +84,8 @@ def veteran(state: ScorecardState, rng: random.Random | None) -> Move:
     from dicekit.scorecard.solver.solution import ScorecardSolution
     from dicekit.solver.sharing import shared
 
-    if move := exact_move(state):
-        return move
+    if exact := best_play(state.rules, len(state.players), state=state).solution:
+        return Follow(exact)(state, rng)
     solution = shared(ScorecardSolution, state.rules, cache=True, progress=None)
     advice = solution.advise_within(state, _usable_boxes(state))
     return _first_legal_twin(state, (each.move for each in advice), rng)

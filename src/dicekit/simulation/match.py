@@ -8,6 +8,7 @@ import attrs
 
 from dicekit.bots import Bot
 from dicekit.bots.bot import require_bot
+from dicekit.core.asking import as_mover, seats_to_move
 from dicekit.core.state import State, StateT, require_state
 from dicekit.play.game import Game, game_from
 from dicekit.play.history import transcript
@@ -47,8 +48,9 @@ def play_game(
 ) -> Game[StateT]:
     """Play one game with the bots in the seats given, and return it, to review or save.
 
-    The seed decides the dice and each bot's `rng`. A game that has not ended after `max_moves` for
-    each seat is given up with `InvalidInput`. One that plays on from a `start` cannot be saved.
+    The seed decides the dice, each bot's `rng`, and the order in which players answer `ask`.
+    A game that has not ended after `max_moves` for each seat is given up with `InvalidInput`. One
+    that plays on from a `start` cannot be saved.
 
     >>> from dicekit import GDice, bots
     >>> game = play_game(GDice(), bots.ladder(GDice())[:2], seed=1)
@@ -60,19 +62,23 @@ def play_game(
     referee = referee_for(game.rules)
     # Bots are trusted code: one that tried could work the seed out of its rng.
     rngs = [random.Random(f"{seed} bot {seat}") for seat in range(len(seated))]
+    order = None
     for _ in range(read_count(max_moves, "max_moves") * len(seated)):
         state = game.state
+        if len(seats := seats_to_move(state)) > 1:  # at a table, anyone may answer first
+            order = order or random.Random(f"{seed} order")
+            state = as_mover(state, order.choice(seats))
         bot = seated[state.seat]
         try:
             move = bot.choose(referee.seen_by_mover(state), rngs[state.seat])
         except Exception as error:
             what = f"{quoted(bot.name)} raised {type(error).__name__}: {error}"
-            raise _failure(what, game, seated, seed) from error
+            raise _failure(what, game, state.player, seated, seed) from error
         try:
-            game.play(move)
+            game.play(move, player=state.player)
         except DicekitError as error:
             what = f"{quoted(bot.name)} chose {quoted(move)}, which was refused: {error}"
-            raise _failure(what, game, seated, seed) from error
+            raise _failure(what, game, state.player, seated, seed) from error
         if game.over:
             return game
     raise InvalidInput(
@@ -106,11 +112,13 @@ def seat_bots(rules: RuleSet[Any], bots: Iterable[Bot], start: State | None) -> 
     return given
 
 
-def _failure(what: str, game: Game[Any], bots: tuple[Bot, ...], seed: str) -> BotFailed:
+def _failure(
+    what: str, game: Game[Any], player: str, bots: tuple[Bot, ...], seed: str
+) -> BotFailed:
     seats = ", ".join(quoted(bot.name) for bot in bots)
     story = f"after:\n{transcript(game.history)}" if game.revision else "before any move."
     return BotFailed(
-        f"{what}\nAs {game.player} in Game({game.rules!r}, {len(bots)}, seed={seed!r}), with the "
+        f"{what}\nAs {player} in Game({game.rules!r}, {len(bots)}, seed={seed!r}), with the "
         f"seats {seats}, {story}",
         seed=seed,
         game=game,

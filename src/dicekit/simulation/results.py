@@ -1,20 +1,16 @@
 """What a series of games comes to."""
 
-import math
-import statistics
 from collections import Counter
 from collections.abc import Mapping
-from fractions import Fraction
 from typing import Any
 
 import attrs
 
 from dicekit.core.goal import Ending
+from dicekit.simulation.estimates import Mean
 from dicekit.support.text_tables import columns
 
-__all__ = ["BotResult", "ResultCounter", "Results", "student_margin", "wilson"]
-
-_Z = statistics.NormalDist().inv_cdf(0.975)
+__all__ = ["BotResult", "ResultCounter", "Results"]
 
 
 @attrs.frozen
@@ -25,7 +21,7 @@ class BotResult:
         name: The bot's name, or the seat's.
         mean: Its mean final total.
         stdev: The sample standard deviation of its totals; 0 after a single game.
-        mean_interval: The 95% interval of the mean.
+        mean_interval: The 95% interval of the mean, by Student's t.
         win_rate: Its share of the wins. A shared win is split, but not within a team.
         win_rate_interval: The 95% interval of the win rate, by Wilson's method.
         totals: In how many games it made each total, lowest first.
@@ -88,53 +84,30 @@ class Results:
 
 
 class ResultCounter:
-    """One bot's games, counted in whole numbers: small however many, and exact in any order."""
+    """One bot's games, counted in memory that does not grow with their number."""
 
     def __init__(self) -> None:
-        self.totals: Counter[int] = Counter()
-        self.wins: Counter[int] = Counter()  # by how many sides shared them
-        self.payoff: Fraction | None = None
+        self._totals: Counter[int] = Counter()
+        self._total, self._wins, self._payoff = Mean(), Mean(is_share=True), Mean()
 
     def add(self, ending: Ending, seat: int) -> None:
         """Count one seat of one game."""
-        self.totals[ending.totals[seat]] += 1
-        if seat in ending.winners:
-            self.wins[ending.sides] += 1
+        self._totals[ending.totals[seat]] += 1
+        self._total.add(ending.totals[seat])
+        self._wins.add(ending.share(seat))
         if ending.own_payoffs:
-            self.payoff = (self.payoff or 0) + Fraction(ending.own_payoffs[seat])
+            self._payoff.add(ending.own_payoffs[seat])
 
     def result(self, name: str) -> BotResult:
         """Return the figures so far."""
-        games = self.totals.total()
-        mean = Fraction(sum(total * count for total, count in self.totals.items()), games)
-        squares = sum((total - mean) ** 2 * count for total, count in self.totals.items())
-        stdev = math.sqrt(squares / max(games - 1, 1))
-        margin = _Z * stdev / math.sqrt(games)
-        rate = float(sum(Fraction(count, shared) for shared, count in self.wins.items()) / games)
+        total, wins = self._total.figure(), self._wins.figure()
         return BotResult(
             name,
-            mean=float(mean),
-            stdev=stdev,
-            mean_interval=(float(mean) - margin, float(mean) + margin),
-            win_rate=rate,
-            win_rate_interval=wilson(rate, games),
-            totals=dict(sorted(self.totals.items())),
-            payoff=None if self.payoff is None else float(self.payoff / games),
+            mean=total.value,
+            stdev=self._total.stdev,
+            mean_interval=(total.low, total.high),
+            win_rate=wins.value,
+            win_rate_interval=(wins.low, wins.high),
+            totals=dict(sorted(self._totals.items())),
+            payoff=self._payoff.value if self._payoff.count else None,
         )
-
-
-def wilson(rate: float, games: int) -> tuple[float, float]:
-    """Return the 95% interval of a rate."""
-    pull = _Z**2 / games
-    centre = (rate + pull / 2) / (1 + pull)
-    margin = math.sqrt(pull * (rate * (1 - rate) + pull / 4)) / (1 + pull)
-    # Rounding must not push a bound past the rate itself, or past 0 or 1.
-    return max(min(centre - margin, rate), 0.0), min(max(centre + margin, rate), 1.0)
-
-
-def student_margin(stdev: float, count: int) -> float:
-    """Return half the 95% interval of a mean, by Student's t, nearly: there may be few samples."""
-    if count < 2:
-        return math.inf
-    t = _Z + sum(term / (count - 1) ** n for n, term in enumerate((2.37, 2.82, 2.56, 3.0), 1))
-    return t * stdev / math.sqrt(count)

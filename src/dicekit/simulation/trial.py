@@ -1,5 +1,6 @@
 """Measuring a bot against others in a given time, and saying no more than the games show."""
 
+import math
 import statistics
 import time
 from collections.abc import Iterator, Sequence
@@ -12,8 +13,8 @@ from dicekit.core.goal import goal_of
 from dicekit.core.moves import Move
 from dicekit.rules.referee import traits_of
 from dicekit.rules.ruleset import RuleSet
+from dicekit.simulation.estimates import Mean
 from dicekit.simulation.match import BotFailed, play_game
-from dicekit.simulation.results import student_margin, wilson
 from dicekit.support.errors import InvalidInput
 
 __all__ = ["verdicts"]
@@ -95,15 +96,17 @@ def _compare(
     rules: RuleSet[Any], players: int, pairs: list[tuple[float, float]]
 ) -> tuple[str, int]:
     """Return the figures, and the sign of a difference that is outside its 95% interval."""
-    goal = goal_of(rules)
-    own, other = (statistics.fmean(each) for each in zip(*pairs, strict=True))
-    if traits_of(rules).is_for_the_win(players) and goal.side_count(players) > 1:
-        even = (own + other * (goal.side_count(players) - 1)) / goal.side_count(players)
-        low, high = wilson(own, len(pairs))
-        return f"it wins {own:.0%} ({low:.0%} to {high:.0%})", (low > even) - (high < even)
-    margin = student_margin(statistics.stdev(a - b for a, b in pairs), len(pairs))
-    sign = 1 if goal.has_own_payoffs else goal.sign
-    figures = f"a mean of {sign * own:.1f} against {sign * other:.1f}"
-    if traits_of(rules).is_for_the_win(players):
-        figures = f"it wins {own:.0%} against {other:.0%}"
-    return figures, (own - other > margin) - (other - own > margin)
+    traits = traits_of(rules)
+    is_for_the_win = traits.is_for_the_win(players)
+    own, other, lead = Mean(is_for_the_win), Mean(is_for_the_win), Mean()
+    sign = 1 if is_for_the_win or traits.goal.has_own_payoffs else traits.goal.sign
+    for first, second in pairs:
+        own.add(sign * first)
+        other.add(sign * second)
+        lead.add(first - second)
+    figures = f"a mean of {own.figure().rounded} against {other.figure().rounded}"
+    if is_for_the_win:
+        wins = own.figure()
+        figures = f"it wins {wins.value:.0%} ({wins.low:.0%} to {wins.high:.0%})"
+        figures += f" against {other.value:.0%}" * (not math.isclose(own.value + other.value, 1))
+    return figures, (lead.figure().low > 0) - (lead.figure().high < 0)

@@ -19,9 +19,8 @@ def row_items(starts: Ints, rows: Ints) -> tuple[Ints, Ints]:
     """Return the indexes of all items in some sparse rows, and where each row starts among them."""
     lengths = starts[rows + 1] - starts[rows]
     new_starts = np.concatenate([[0], np.cumsum(lengths)])
-    return np.repeat(starts[rows] - new_starts[:-1], lengths) + np.arange(
-        new_starts[-1]
-    ), new_starts
+    offsets = np.repeat(starts[rows] - new_starts[:-1], lengths)
+    return offsets + np.arange(new_starts[-1]), new_starts
 
 
 class Edges(NamedTuple):
@@ -37,13 +36,12 @@ class Edges(NamedTuple):
     @classmethod
     def of(cls, graph: Graph, first: int) -> "Edges":
         """Return those of a graph's nodes from `first` on."""
-        parts = graph.move_starts, graph.moves, graph.edge_starts, graph.targets, graph.weights
-        every = cls(np.arange(len(graph.states)), *(np.array(part) for part in parts))
-        totals = np.add.reduceat(every.chances, every.edge_starts[:-1])
-        every = every._replace(
-            chances=every.chances / np.repeat(totals, np.diff(every.edge_starts))
-        )
-        return every.only(np.flatnonzero((every.nodes >= first) & (np.diff(every.move_starts) > 0)))
+        move_starts, starts = (np.array(x, np.intp) for x in (graph.move_starts, graph.edge_starts))
+        nodes, chances = np.arange(len(graph.states)), np.array(graph.weights)
+        chances /= np.repeat(np.add.reduceat(chances, starts[:-1]), np.diff(starts))
+        moves, targets = np.array(graph.moves), np.array(graph.targets)
+        every = cls(nodes, move_starts, moves, starts, targets, chances)
+        return every.only(np.flatnonzero((nodes >= first) & (np.diff(move_starts) > 0)))
 
     def stages(self) -> list["Edges"]:
         """Split the nodes so that no part leads to a later one. A long game is then no slower."""

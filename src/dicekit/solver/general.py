@@ -16,14 +16,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from dicekit.core.asking import as_mover, seats_to_move
 from dicekit.core.goal import Ending, Goal, ending_of, goal_of
 from dicekit.core.moves import Move, with_leftmost_hold
 from dicekit.core.state import State, StateT
+from dicekit.rules.referee import traits_of
 from dicekit.rules.ruleset import RuleSet
 from dicekit.search.graph import Graph
 from dicekit.search.key_check import KeyCheck, merges_positions
 from dicekit.search.size_limit import MAX_GRAPH_BYTES, SizeLimit
 from dicekit.search.transitions import IsBest
+from dicekit.solver.arrays import Floats
 from dicekit.solver.cache import cached_method
 from dicekit.solver.distribution import Distribution
 from dicekit.solver.edges import Edges
@@ -36,12 +39,14 @@ from dicekit.support.progress import progress_bar
 __all__ = ["GeneralDuel", "GeneralSolution", "GeneralTarget", "GeneralWins", "general_solver"]
 
 
+_ROUNDING = 1e-12
+
+
 class _Question(NamedTuple):
     """What is maximized."""
 
     payoff: Callable[[Ending, int], float]  # of an ending, for a seat
     is_best: IsBest | None = None
-    opposed: bool = False  # two sides, whose payoffs add up to 1
 
 
 def _points(sign: int, ending: Ending, seat: int) -> float:
@@ -56,10 +61,10 @@ def _reaches(sign: int, total: int, ending: Ending, seat: int) -> float:
     return float(sign * ending.totals[seat] >= sign * total)
 
 
-def _share(goal: Goal, if_nobody_wins: float, ending: Ending, seat: int) -> float:
+def _share(goal: Goal, ending: Ending, seat: int) -> float:
     """Return the share of a seat's side, which goes on playing if the seat has left."""
     won = [each for each in ending.winners if goal.side(each) == goal.side(seat)]
-    return ending.share(won[0]) if won else 0.0 if ending.winners else if_nobody_wins
+    return ending.share(won[0]) if won else 0.0
 
 
 def _wins_outright(ending: Ending, seat: int) -> bool:
@@ -78,28 +83,29 @@ class _Solver:
         self.values = np.zeros((self._players, 0))  # by (seat, node)
 
     def learn(
-        self, state: State, max_positions: int, progress: bool | None
-    ) -> tuple[int, list[tuple[Move, dict[int, float]]]]:
-        """Solve all that can follow a position. Return its node, and where its moves lead."""
-        is_full = self._bytes > MAX_GRAPH_BYTES * 0.8
-        if is_full and self.graph.transitions.key(state) not in self.graph.index:
+        self, states: Sequence[State], max_positions: int, progress: bool | None
+    ) -> tuple[list[int], dict[Move, dict[int, float]]]:
+        """Solve all that can follow some positions. Return their nodes, and the first's options."""
+        is_full, root = self._bytes > MAX_GRAPH_BYTES * 0.8, states[0]
+        if is_full and self.graph.transitions.key(root) not in self.graph.index:
             self._forget()
         graph, first = self.graph, len(self.graph.states)
         roll_back = graph.checkpoint()
         limit = SizeLimit(graph, max_positions, MAX_GRAPH_BYTES - self._bytes)
         try:
-            node, options = graph.node(state), graph.options(state)
+            nodes = list(map(graph.node, states))
+            options = {} if root.over else dict(graph.options(root))
             if len(graph.states) > first:
                 with _without_cycle_collection():
-                    self._solve_new_nodes(state, node, first, limit, progress)
-            elif merges_positions(self._rules):
-                KeyCheck(graph).position(state, node)
+                    self._solve_new_nodes(root, nodes[0], first, limit, progress)
+            elif merges_positions(self._rules) and not root.over:
+                KeyCheck(graph).position(root, nodes[0])
         except BaseException:  # Ctrl-C too: half a graph would give wrong answers later
             roll_back()
             self.values = self.values[:, :first]
             raise
         graph.twins.clear()
-        return node, options
+        return nodes, options
 
     def _solve_new_nodes(
         self, root: State, node: int, first: int, limit: SizeLimit, progress: bool | None
@@ -111,7 +117,8 @@ class _Solver:
         if merges_positions(self._rules):
             with progress_bar(progress, f"Checking the keys of {title}") as advance:
                 check = KeyCheck(graph)
-                check.position(root, node)
+                if not root.over:
+                    check.position(root, node)
                 check.new_nodes(root, first, limit.applied, lambda done: advance(done / len(new)))
         graph.twins.clear()
         stages = Edges.of(graph, first).stages()
@@ -127,18 +134,27 @@ class _Solver:
                 ending = ending_of(state)
                 values[:, number] = [self._question.payoff(ending, s) for s in range(len(values))]
         seats = np.array([0] * first + [state.seat for state in new])
-        opposed = self._question.opposed
-        signs = 1.0 - 2 * (seats % 2) * opposed
+        known = values[:, [True] * first + [state.over for state in new]]
+        sides = goal_of(self._rules).side_count(self._players)
+        pot = _constant_sum(known) if sides == 2 else None
         with progress_bar(progress, f"Solving {title}") as advance:
             # One value serves all seats if they are opposed, or always get the same.
-            if not opposed and (values != values[0]).any():
+            if pot is None and (known != known[0]).any():
                 solve_by_seat(stages, values, seats, lambda done: advance(done / len(new)))
             elif stages:
+                signs = 1.0 - 2 * (seats % 2) * (pot is not None)
                 solve_opposed(stages, values[0], signs, lambda done: advance(done / len(new)))
                 values[1:] = values[0]
-        if opposed:
-            values[1::2] = 1 - values[0]
+        if pot is not None:
+            values[1::2] = pot - values[0]
         self.values, self._bytes = values, self._bytes + limit.bytes
+
+
+def _constant_sum(values: Floats) -> float | None:
+    """Return what two sides always get together, if one loses just what the other gains."""
+    sums, tolerance = values[0] + values[1], _ROUNDING * np.abs(values).max()
+    are_teams = (values[::2] == values[0]).all() and (values[1::2] == values[1]).all()
+    return float(sums[-1]) if are_teams and np.ptp(sums) <= tolerance else None
 
 
 @contextlib.contextmanager
@@ -158,7 +174,9 @@ def _without_cycle_collection() -> Iterator[None]:
 
 
 class GeneralSolution(Solution[StateT]):
-    """Each player's best points, or else payoffs. Nothing is solved until it is asked."""
+    """Each player's best points, payoffs or, without points, share of the win.
+
+    Nothing is solved until it is asked."""
 
     def __init__(self, rules: RuleSet[StateT], max_positions: int, progress: bool | None) -> None:
         super().__init__(rules)
@@ -167,17 +185,52 @@ class GeneralSolution(Solution[StateT]):
 
     def _ask(self, goal: Goal) -> _Question:
         if goal.has_own_payoffs:
+            self._units = "points"
             return _Question(_own_payoff)
-        if goal.teams:
+        if goal.teams or self._units == "chance" or not traits_of(self._rules).has_points:
             self._units = "chance"
-            return _Question(functools.partial(_share, goal, 0.0), _wins_outright)
+            return _Question(functools.partial(_share, goal), _wins_outright)
         self._sign = goal.sign
         return _Question(functools.partial(_points, goal.sign))
 
     @property
     def expected(self) -> float:
         """The first player's value at the start, with the fewest players that the rules allow."""
-        return self._value_for(self._start(), 0)
+        return self._opening_value()
+
+    def depends_on_answer_order(self, players: int) -> bool:
+        """Say whether a seat could do better or worse if others answered `ask` in another order."""
+        self._openings(players)
+        with self._solver(players) as solver:
+            graph, checked = solver.graph, 0
+            while others := [
+                (node, as_mover(state, seat))
+                for node, state in enumerate(graph.states[checked:], checked)
+                for seat in seats_to_move(state)
+                if seat != state.seat
+            ]:
+                checked, (nodes, states) = len(graph.states), zip(*others, strict=True)
+                twins = solver.learn(states, self._max_positions, self._progress)[0]
+                if not np.allclose(solver.values[:, nodes], solver.values[:, twins]):
+                    return True
+        return False
+
+    def _openings(self, players: int) -> list[tuple[StateT, float]]:
+        openings = super()._openings(players)
+        self._require_position(openings[0][0])
+        with self._solver(players) as solver:  # all at once is much quicker than one by one
+            solver.learn([state for state, _ in openings], self._max_positions, self._progress)
+        return openings
+
+    def _require_position(self, state: State) -> None:
+        super()._require_position(state)
+        lacks_points = self._units != type(self)._units and not goal_of(self._rules).teams
+        if lacks_points and self._units == "chance" and len(state.players) == 2:
+            raise InvalidInput(
+                f"{self._rules.title} has no points to solve for. solve_duel gives the best play "
+                "of two who want to win.",
+                "unsupported",
+            )
 
     @cached_property
     def _solvers(self) -> dict[tuple[int, int], _Solver]:
@@ -188,11 +241,11 @@ class GeneralSolution(Solution[StateT]):
         return ProcessLock()
 
     @contextlib.contextmanager
-    def _solver(self, state: State) -> Iterator[_Solver]:
+    def _solver(self, players: int) -> Iterator[_Solver]:
         with self._lock():
-            key = len(state.players), os.getpid()  # a fork may have caught a graph half built
+            key = players, os.getpid()  # a fork may have caught a graph half built
             if key not in self._solvers:
-                self._solvers[key] = _Solver(self._rules, self._question, len(state.players))
+                self._solvers[key] = _Solver(self._rules, self._question, players)
             yield self._solvers[key]
 
     def _advise(self, state: StateT) -> list[Advice]:
@@ -200,8 +253,8 @@ class GeneralSolution(Solution[StateT]):
 
     @cached_method(4096)
     def _recent_advice(self, state: StateT) -> list[Advice]:
-        with self._solver(state) as solver:
-            options = dict(solver.learn(state, self._max_positions, self._progress)[1])
+        with self._solver(len(state.players)) as solver:
+            options = solver.learn([state], self._max_positions, self._progress)[1]
             values, graph = solver.values[state.seat], solver.graph
             # The graph may know only a move that wins at once, so that goes before its equals.
             first = graph.transitions.branches(state, graph.is_best)[0].move
@@ -217,17 +270,17 @@ class GeneralSolution(Solution[StateT]):
     def _value_for(self, state: StateT, seat: int) -> float:
         if state.over:
             return self._sign * self._question.payoff(ending_of(state), seat)
-        with self._solver(state) as solver:
-            node = solver.learn(state, self._max_positions, self._progress)[0]
+        with self._solver(len(state.players)) as solver:
+            (node,) = solver.learn([state], self._max_positions, self._progress)[0]
             return self._sign * float(solver.values[seat, node])
 
     def _endings(self, state: StateT) -> list[tuple[Ending, float]]:
         """Return the chance of each way that the game can end."""
         if state.over:
             return [(ending_of(state), 1.0)]
-        best = self._advise(state)[0].move
-        with self._solver(state) as solver:
-            after = dict(solver.learn(state, self._max_positions, self._progress)[1])[best]
+        (best,) = self.strategy(state)
+        with self._solver(len(state.players)) as solver:
+            after = solver.learn([state], self._max_positions, self._progress)[1][best]
             states = solver.graph.states
             mass = np.zeros(len(states))
             mass[list(after)] = list(after.values())
@@ -264,10 +317,7 @@ class GeneralTarget(GeneralSolution[StateT]):
 
 
 class GeneralDuel(GeneralSolution[StateT], DuelSolution[StateT]):
-    """The best chance to win, for two sides. A game that nobody wins counts as a tie."""
-
-    def _ask(self, goal: Goal) -> _Question:
-        return _Question(functools.partial(_share, goal, 0.5), _wins_outright, opposed=True)
+    """Best play for two sides. A game that nobody wins is a loss for both."""
 
 
 class GeneralWins(GeneralSolution[StateT]):
@@ -275,12 +325,10 @@ class GeneralWins(GeneralSolution[StateT]):
 
     _units = "chance"
 
-    def _ask(self, goal: Goal) -> _Question:
-        return _Question(functools.partial(_share, goal, 0.0), _wins_outright)
 
-
-def general_solver(state: State) -> type[GeneralSolution[Any]]:
-    """Return the kind of solution that fits the goal: a duel for two sides, else `solve`'s."""
-    return (
-        GeneralDuel if goal_of(state.rules).side_count(len(state.players)) == 2 else GeneralSolution
-    )
+def general_solver(rules: RuleSet[Any], players: int) -> type[GeneralSolution[Any]]:
+    """Return the kind of solution that plays for the game's goal."""
+    traits = traits_of(rules)
+    if traits.goal.side_count(players) == 2:
+        return GeneralDuel
+    return GeneralWins if traits.is_for_the_win(players) else GeneralSolution

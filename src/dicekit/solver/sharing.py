@@ -4,10 +4,11 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from dicekit.core.definition.overriding import fingerprint_of
+from dicekit.core.goal import goal_of
 from dicekit.core.state import State
 from dicekit.rules.referee import traits_of
 from dicekit.rules.ruleset import RuleSet
-from dicekit.solver.general import GeneralSolution, general_solver
+from dicekit.solver.general import GeneralDuel, GeneralSolution
 from dicekit.solver.solution import Solution
 from dicekit.solver.solving import solve
 from dicekit.support.caching import OnceCache, cached_on_instance
@@ -37,10 +38,12 @@ def usual_solution(state: State, max_positions: int = MAX_POSITIONS) -> Solution
 
     That is `solve`, but a duel for two sides under the general solver, as points may mean nothing.
     """
-    solution = shared(solve, state.rules)
+    rules, players = state.rules, len(state.players)
+    solution = shared(solve, rules)
     if not isinstance(solution, GeneralSolution):
         return solution
-    return shared(general_solver(state), state.rules, max_positions=max_positions, progress=None)
+    kind = GeneralDuel if goal_of(rules).side_count(players) == 2 else GeneralSolution
+    return shared(kind, rules, max_positions=max_positions, progress=None)
 
 
 @cached_on_instance

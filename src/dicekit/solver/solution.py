@@ -10,12 +10,12 @@ from dicekit.core.definition.overriding import fingerprint_of
 from dicekit.core.goal import ending_of, goal_of
 from dicekit.core.moves import Move
 from dicekit.core.state import State, StateT, require_state
-from dicekit.rules.referee import traits_of
+from dicekit.rules.referee import referee_for, traits_of
 from dicekit.rules.ruleset import RuleSet
 from dicekit.solver.distribution import Distribution
 from dicekit.support.caching import without_caches
 from dicekit.support.errors import InvalidInput
-from dicekit.support.players import ByPlayer, read_players
+from dicekit.support.players import ByPlayer
 
 __all__ = [
     "TIE",
@@ -23,6 +23,7 @@ __all__ = [
     "DuelSolution",
     "PerTurnSolution",
     "Solution",
+    "openings_of",
     "ranked",
     "sign_of",
     "value_for",
@@ -82,14 +83,26 @@ class Solution(abc.ABC, Generic[StateT]):
         self._require_position(state)
         return [] if state.over else self._advise(state)
 
+    def strategy(self, state: StateT) -> dict[Move, float]:
+        """Return the moves that this solution plays, each with its chance.
+
+        Without secrets that is the best move, with chance 1. A game that is over has none.
+        """
+        return {each.move: 1.0 for each in self.advise(state)[:1]}
+
     def distribution(self, state: StateT | None = None) -> Distribution:
         """Return the exact spread of the mover's final total, when all follow this solution.
 
         It counts from a position, or from the start. In Farkle it is that of the turn's points.
         """
-        state = self._start() if state is None else state
-        self._require_position(state)
-        return self._distribution(state)
+        if state is not None:
+            self._require_position(state)
+            return self._distribution(state)
+        return Distribution(
+            (total, chance * share)
+            for opening, chance in self._openings(self._players)
+            for total, share in self._distribution(opening).items()
+        )
 
     def win_chances(self, state: StateT) -> dict[str, float]:
         """Return each player's exact chance to win, when all follow this solution.
@@ -103,8 +116,19 @@ class Solution(abc.ABC, Generic[StateT]):
             zip(state.players, (min(max(each, 0.0), 1.0) for each in shares), strict=True)
         )
 
-    def _start(self) -> StateT:
-        return self._rules.start(read_players(traits_of(self._rules).fewest_players))
+    @property
+    def _players(self) -> int:
+        """How many play the game that `expected` is about."""
+        return traits_of(self._rules).fewest_players
+
+    def _openings(self, players: int) -> list[tuple[StateT, float]]:
+        states, weights = referee_for(self._rules).openings(players)
+        total = sum(weights)
+        return [(state, weight / total) for state, weight in zip(states, weights, strict=True)]
+
+    def _opening_value(self) -> float:
+        openings = self._openings(self._players)
+        return sum(chance * self._value_for(state, 0) for state, chance in openings)
 
     @abc.abstractmethod
     def _distribution(self, state: StateT) -> Distribution: ...
@@ -160,7 +184,8 @@ class PerTurnSolution(Solution[StateT]):
 class DuelSolution(Solution[StateT]):
     """Best play for two who want to win, as `solve_duel` returns it.
 
-    `expected` is a chance to win: the first player's, and in advice the mover's.
+    `expected` is a chance to win: the first player's, and in advice the mover's. Where the rules
+    have their own `payoffs`, it is the mean of those.
     """
 
     _units = "chance"
@@ -168,10 +193,14 @@ class DuelSolution(Solution[StateT]):
     @property
     def first_player_wins(self) -> float:
         """The chance of the player who begins, when both play best."""
-        return self.expected
+        if self.units == "chance":
+            return self.expected
+        openings = self._openings(self._players)
+        return sum(chance * self.win_chances(s)[s.players[0]] for s, chance in openings)
 
-    def _start(self) -> StateT:
-        return self._rules.start(read_players(max(traits_of(self._rules).fewest_players, 2)))
+    @property
+    def _players(self) -> int:
+        return max(super()._players, 2)
 
     def _win_chances(self, state: StateT) -> Sequence[float]:
         goal, first = goal_of(self._rules), self._value_for(state, 0)
@@ -187,6 +216,11 @@ class DuelSolution(Solution[StateT]):
 
     def __repr__(self) -> str:
         return f"<DuelSolution of {self._rules!r}, first player wins {self.first_player_wins:.6f}>"
+
+
+def openings_of(solution: Solution[StateT], players: int) -> list[tuple[StateT, float]]:
+    """Return each position that a game can begin in, with its chance, ready to be asked about."""
+    return solution._openings(players)
 
 
 def sign_of(solution: Solution[Any]) -> int:

@@ -2,17 +2,15 @@
 
 from typing import Any
 
-from dicekit.core.goal import goal_of
 from dicekit.core.state import StateT
 from dicekit.rules.family import Family
 from dicekit.rules.referee import traits_of
-from dicekit.rules.ruleset import RuleSet, require_seats
+from dicekit.rules.ruleset import RuleSet
 from dicekit.solver.general import GeneralDuel, GeneralSolution, GeneralTarget
 from dicekit.solver.solution import DuelSolution, Solution
 from dicekit.support.errors import InvalidInput
 from dicekit.support.inputs import read_count, whole_number
 from dicekit.support.limits import MAX_POSITIONS
-from dicekit.support.players import read_players
 
 __all__ = ["solve", "solve_duel", "solve_target"]
 
@@ -24,7 +22,9 @@ def solve(
     *,
     max_positions: int = MAX_POSITIONS,
 ) -> Solution[StateT]:
-    """Work out the play that makes the best total, or with teams or `payoffs` the best of those.
+    """Work out the play that makes the best total, or the best `payoffs` of the rules' own.
+
+    Teams play for the win, and so does everyone in a game without points.
 
     Scorecard games and Farkle that override no method of play have quick solvers. All others get
     the general one, which works from the position asked, when it is asked. What is too large, might
@@ -51,7 +51,10 @@ def solve_duel(
     *,
     max_positions: int = MAX_POSITIONS,
 ) -> DuelSolution[StateT]:
-    """Work out how two sides best play to win, under any rules. A tie counts a half.
+    """Work out how two sides best play to win, under any rules.
+
+    A shared win counts a half, and a game that nobody wins counts nothing. With `payoffs` of the
+    rules' own, they play for those.
 
     A scorecard game is solved from the position asked, which in a large one must be near the end.
     Farkle must have `triple_farkle=0`. The other arguments are as for `solve`.
@@ -61,12 +64,12 @@ def solve_duel(
     0.58
     """
     family, limit = _checked("solve_duel", rules, max_positions)
-    if goal_of(rules).side_count(2) != 2:
+    traits = traits_of(rules)
+    if traits.goal.side_count(traits.usual_players) != 2:
         raise InvalidInput(
             f"a duel is for two opposed sides, which {rules.title} does not have. Use solve.",
             "unsupported",
         )
-    require_seats(rules, read_players(traits_of(rules).fewest_players if rules.team_count else 2))
     return family.solve_duel(cache, progress) or GeneralDuel(rules, limit, progress)
 
 

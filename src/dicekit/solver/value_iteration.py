@@ -120,8 +120,9 @@ def solve_by_seat(stages: Sequence[Edges], values: Floats, seats: Ints, advance:
             is_ready = edges.most(edges.means(unknown)) == 0
             if not is_ready.any():
                 raise InvalidInput(
-                    "positions can come again in this game, so it is solved only for one side, "
-                    "or by solve_duel for two. bots.search plays it with any number.",
+                    "positions can come again in this game, so it is solved only for one side, or "
+                    "by solve_duel for two of which one gains just what the other loses. "
+                    "bots.search plays it, and dicekit.solver.learn learns it.",
                     "unsupported",
                 )
             ready, edges = (edges.only(np.flatnonzero(each)) for each in (is_ready, ~is_ready))

@@ -1,17 +1,17 @@
 """Hints: the best answer that there is, or while that is worked out, a quick one."""
 
-import contextlib
 import random
 from typing import TYPE_CHECKING, Any
 
 import attrs
 
-from dicekit.bots import Bot, ladder, random_bot, search, to_win
-from dicekit.bots.general import has_solver, small_solution
+from dicekit.bots import Bot, ladder, random_bot, search
+from dicekit.bots.best import best_play
+from dicekit.bots.general import has_solver
 from dicekit.core.moves import Move
 from dicekit.core.state import State
+from dicekit.review import distinct_figures
 from dicekit.rules.referee import referee_for, traits_of
-from dicekit.support.errors import InvalidInput
 
 if TYPE_CHECKING:
     from dicekit.solver import Solution
@@ -30,11 +30,12 @@ class Hint:
     text: str
 
 
-def best_hint(state: State, own_bot: Bot | None) -> Hint:
-    """Return exact advice where there is any, and else the strongest bot's. This may take long."""
-    if own_bot is None and (solution := _exact_solution(state)):
-        return advice_hint(solution, state)
-    bot = own_bot or to_win(state.rules)
+def best_hint(state: State, own_bot: Bot | None, learnt: "Solution[Any] | None") -> Hint:
+    """Return a solution's advice if there is one, and else the best bot's. This may take long."""
+    best = best_play(state.rules, len(state.players), learnt, state)
+    if best.solution:
+        return advice_hint(best.solution, state)
+    bot = own_bot or best.bot
     move = bot.choose(state)
     return Hint(move, f"{bot.name} would play: {state.rules.describe(move, state)} (an estimate).")
 
@@ -42,30 +43,20 @@ def best_hint(state: State, own_bot: Bot | None) -> Hint:
 def advice_hint(solution: "Solution[Any]", state: State) -> Hint:
     """Return a solution's best moves, with their values."""
     advice = solution.advise(state)[:_MOVES_SHOWN]
-    figure = "{:.1%} to win" if solution.units == "chance" else "{:.1f} expected"
+    figures = distinct_figures([each.expected for each in advice], solution.units == "chance")
+    unit = "to win" if solution.units == "chance" else "expected"
     best, *others = (
-        f"{state.rules.describe(each.move, state)} ({figure.format(each.expected)})"
-        for each in advice
+        f"{state.rules.describe(each.move, state)} ({figure} {unit})"
+        for each, figure in zip(advice, figures, strict=True)
     )
     first = "Best" if solution.exact else "By the Learner's estimate"
     return Hint(advice[0].move, f"{first}: {best}." + f" Next: {', '.join(others)}." * bool(others))
 
 
-def _exact_solution(state: State) -> "Solution[Any] | None":
-    if not has_solver():
-        return None
-    from dicekit.solver.sharing import usual_solution
-
-    if traits_of(state.rules).family.ladder() is None:
-        return small_solution(state)
-    if len(state.players) == 1 and not traits_of(state.rules).overridden:
-        with contextlib.suppress(InvalidInput):
-            return usual_solution(state)
-    return None  # a family solves for points, which are not the goal in company
-
-
-def quick_hint(state: State, own_bot: Bot | None) -> Hint:
-    """Return the advice of the strongest bot that solves nothing."""
+def quick_hint(state: State, own_bot: Bot | None, learnt: "Solution[Any] | None") -> Hint:
+    """Return the best advice that solves nothing."""
+    if learnt:
+        return advice_hint(learnt, state)
     rungs = traits_of(state.rules).family.ladder() or ()
     bot = own_bot or (rungs[-1 - has_solver()] if rungs else None)  # the top rung may solve
     if bot is None:

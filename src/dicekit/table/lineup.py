@@ -1,14 +1,16 @@
 """A game with its opponents and its hints, which all sittings at it share."""
 
 import itertools
+import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from dicekit.bots import Bot, ladder, random_bot
+from dicekit.bots.best import LEARNER, best_play
 from dicekit.bots.bot import require_bot
 from dicekit.bots.general import OPTIMAL
-from dicekit.bots.learnt_files import LEARNER, LearntFiles
+from dicekit.bots.learnt_files import LearntFiles
 from dicekit.core.definition.options import from_plain_options, read_options
 from dicekit.core.state import State
 from dicekit.play.game import Game
@@ -18,10 +20,10 @@ from dicekit.support.background import Thinker
 from dicekit.support.caching import cached_property
 from dicekit.support.errors import InvalidInput
 from dicekit.support.wording import quoted, suggestion
-from dicekit.table.hints import Hint, advice_hint, best_hint, first_decision, quick_hint
+from dicekit.table.hints import Hint, best_hint, first_decision, quick_hint
 
 if TYPE_CHECKING:
-    from dicekit.solver import LearntSolution
+    from dicekit.solver import LearntSolution, Solution
 
 __all__ = ["Lineup"]
 
@@ -38,7 +40,7 @@ class Lineup:
     Attributes:
         rules: The game.
         opponents: Bots of your own, weakest first. They stand above the ladder, and the last one
-            gives the hints.
+            gives the hints where no solution does.
         file: The file that the rules are in, if they are in one of your own.
     """
 
@@ -66,6 +68,11 @@ class Lineup:
         """Return what `dicekit learn` has left beside the rules for so many players."""
         return self._learnt.solution(players)
 
+    def judge(self, players: int) -> "Solution[Any] | None":
+        """Return what coaches a game that has been learnt: the exact solution, if there is one."""
+        learnt = self.learnt(players)
+        return learnt and (best_play(self.rules, players, learnt).solution or learnt)
+
     def tip(self, players: int) -> str:
         """Say how to get the Learner, if the game may need one and has none for so many."""
         rungs = traits_of(self.rules).family.ladder()
@@ -79,7 +86,7 @@ class Lineup:
         """Return the bot that a player's name seats: its own, with or without a number after it."""
         known = {own.casefold(): bot for own, bot in self.bots.items()}
         plain = " ".join(name.casefold().split())
-        return known.get(plain) or known.get(plain.rstrip(" 0123456789"))
+        return known.get(plain) or known.get(re.sub(r" ?\d+$", "", plain))
 
     def name_for(self, bot: str, taken: Iterable[str]) -> str:
         """Return the name under which a bot joins these players, such as `Master 2`."""
@@ -107,8 +114,8 @@ class Lineup:
 
     def warm_up(self, players: int) -> None:
         """Start, in the background, to solve what the hints for so many players will need."""
-        if not self.learnt(players) and (state := first_decision(Game(self.rules, players).state)):
-            self._thinker.think(state, lambda: best_hint(state, self._own_bot), 0)
+        if state := first_decision(Game(self.rules, players).state):
+            self._thinker.think(state, lambda: self.hint(state, None), 0)
 
     def hint(self, state: State, seconds: float | None = _HINT_SECONDS) -> Hint:
         """Advise the mover of a position, as they see it.
@@ -118,9 +125,8 @@ class Lineup:
         """
         if len(moves := referee_for(state.rules).playable(state)) == 1:
             return Hint(moves[0], f"The only move is: {state.rules.describe(moves[0], state)}.")
-        if learnt := self.learnt(len(state.players)):
-            return advice_hint(learnt, state)
+        learnt = self.learnt(len(state.players))
         if seconds is None:
-            return best_hint(state, self._own_bot)
+            return best_hint(state, self._own_bot, learnt)
         best = seconds and self._thinker.think(state, lambda: self.hint(state, None), seconds)
-        return best or quick_hint(state, self._own_bot)
+        return best or quick_hint(state, self._own_bot, learnt)

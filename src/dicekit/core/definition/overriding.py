@@ -62,7 +62,8 @@ def overrides(rules: object, hook: str) -> bool:
 
 def defines(rules: object, hook: str) -> bool:
     """Say whether the rules, or their family, replace a hook's default. A table is no hook."""
-    return sum(callable(vars(base).get(hook)) for base in type(rules).__mro__) > 1
+    default = getattr(next(iter(_STANDARD_METHODS)), hook)  # RuleSet is marked first
+    return callable(own := getattr(type(rules), hook)) and own is not default
 
 
 def _standard_base(rules: object) -> type:

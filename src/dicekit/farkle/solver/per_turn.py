@@ -32,9 +32,9 @@ class TurnSolution(PerTurnSolution[FarkleState]):
     def _swept(self, state: FarkleState) -> SweptTurn:
         """Return the values of the turn that a position is in, from there to the cut-off."""
 
-    def _start(self) -> FarkleState:
-        start = super()._start()
-        return start.replace(broken_in=(True,) * len(start.players))
+    def _openings(self, players: int) -> list[tuple[FarkleState, float]]:
+        openings = super()._openings(players)
+        return [(start.replace(broken_in=(True,) * players), chance) for start, chance in openings]
 
     def _advise(self, state: FarkleState) -> list[Advice]:
         return self._swept(state).advice(state)
@@ -62,7 +62,7 @@ class FarkleTarget(TurnSolution):
     @property
     def expected(self) -> float:
         """The first seat's chance in a turn, once broken in."""
-        return self._value_for(self._start(), 0)
+        return self._opening_value()
 
     @property
     def units(self) -> Literal["chance"]:

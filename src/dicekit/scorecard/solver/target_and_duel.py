@@ -83,7 +83,7 @@ class _OnDemand(CardSolution):
     @property
     def expected(self) -> float:
         """The first player's chance at the start."""
-        return self._value_for(self._start(), 0)
+        return self._opening_value()
 
     @property
     def units(self) -> Literal["chance"]:

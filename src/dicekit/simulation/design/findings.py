@@ -1,4 +1,4 @@
-"""The sentences that lead a report. Each claims only what the intervals show."""
+"""The sentences that lead a report. Each makes a false claim in 5% of reports at most."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -13,7 +13,7 @@ __all__ = ["fairest_of", "findings", "method", "side_name", "unused_in"]
 
 _OFTEN = 25  # decisions at which a move was legal
 _MOST_NAMED = 6
-_HAIR = 1e-6  # exact figures that differ by less are equal
+_TOLERANCE = 1e-6  # exact figures that differ by less are equal
 
 
 def findings(rows: Sequence[Row]) -> list[str]:
@@ -24,15 +24,19 @@ def findings(rows: Sequence[Row]) -> list[str]:
     if len(rows) > 1:
         own[0] = f"With {row.label}, {own[0][0].lower()}{own[0][1:]}"
         own.insert(0, _on_fairest(rows, row) if row.sides > 1 else _on_hardest(rows))
+        if not all(row.is_telling for row in rows):
+            own[0] = "Only random players could play this game, so the rows are not ranked."
     if unused := unused_in(rows):
         own.append(f"Often legal and never chosen: {_some([repr(str(m)) for m in unused])}.")
     return own
 
 
 def fairest_of(rows: Sequence[Row]) -> Row | None:
-    """Return the first row whose sides are most even, if there are several sides."""
-    least = min(row.gap.value for row in rows)
-    return next((row for row in rows if row.sides > 1 and row.gap.value <= least + _HAIR), None)
+    """Return the first row whose sides are most even, if there are sides and good players."""
+    if rows[0].sides == 1 or not all(row.is_telling for row in rows):
+        return None
+    least = min(row.gap().value for row in rows)
+    return next(row for row in rows if row.gap().value <= least + _TOLERANCE)
 
 
 def unused_in(rows: Sequence[Row]) -> tuple[Move, ...]:
@@ -49,7 +53,8 @@ def side_name(row: Row, side: int) -> str:
 
 
 def _on_fairest(rows: Sequence[Row], best: Row) -> str:
-    rivals = [row for row in rows if row is not best and row.gap.low <= best.gap.high + _HAIR]
+    most = best.gap(len(rows)).high + _TOLERANCE
+    rivals = [row for row in rows if row is not best and row.gap(len(rows)).low <= most]
     if not rivals:
         return f"{best.label} is fairest."
     others = _some([row.label for row in rivals], "or")
@@ -61,8 +66,8 @@ def _on_fairest(rows: Sequence[Row], best: Row) -> str:
 def _on_hardest(rows: Sequence[Row]) -> str:
     order = sorted(rows, key=lambda row: row.sign * row.results[0].value)
     worst, best = order[0], order[-1]
-    low, high = sorted((worst.results[0], best.results[0]))
-    if low.high + _HAIR >= high.low:
+    low, high = sorted(row.results_among(len(rows))[0] for row in (worst, best))
+    if low.high + _TOLERANCE >= high.low:
         return "These games show no row to be harder than another."
     return (
         f"{worst.label} is harder than {best.label}: the {_result_name(best)} is "
@@ -79,7 +84,7 @@ def _result_name(row: Row) -> str:
 def _on_seats(row: Row) -> str:
     results, verb = row.results, "wins" if row.is_for_the_win else "gets"
     first = f"{side_name(row, 0).capitalize()} {verb} {results[0]}"
-    if row.gap.low <= _HAIR:
+    if row.gap().low <= _TOLERANCE:
         return f"{first}: " + ("that is fair." if row.exact else "no advantage shows.")
     order = sorted(range(row.sides), key=lambda side: -results[side].value)
     if row.sides == 2:
@@ -122,11 +127,14 @@ def _on_skill(row: Row) -> Iterator[str]:
     elif row.bot == RANDOM.name:
         yield "Random players played, so this says little about good play. Give a bot of your own."
     elif row.has("skill"):
-        skill, even = row["skill"], 1 / max(row.sides, 2)
-        figures = f"{row.bot} wins {skill} against random play, where {even:.0%} is even."
-        if row.sides == 1:
-            figures = f"{row.bot} does better than random play in {skill} of games; 50% is even."
-        verdict = "Choices matter" if skill.low > even else "Choices are not shown to matter"
+        skill, sides = row["skill"], row.sides
+        matters = row["edge"].low > 0 if sides > 1 else skill.low > 0.5
+        figures = f"{row.bot} does better than random play in {skill} of games; 50% is even."
+        if sides > 1:  # what all get on average, which is less if some games are not won
+            even = (skill.value + (sides - 1) * row["random"].value) / sides
+            verb, text = ("wins", f"{even:.0%}") if skill.is_share else ("gets", f"{even:z.2f}")
+            figures = f"{row.bot} {verb} {skill} against random play, where {text} is even."
+        verdict = "Choices matter" if matters else "Choices are not shown to matter"
         yield f"{verdict}: {figures}"
     if row.cut_off:
         yield f"With random players {row.cut_off:,} games went on too long, and are left out."

@@ -1,116 +1,87 @@
-"""Who plays a report's games when no bot is given. It hangs on no clock, so a seed repeats it."""
+"""Who plays a report's games when no bot is given. No clock decides it, so a seed repeats it."""
 
 from __future__ import annotations
 
 import contextlib
-import random
 import statistics
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import attrs
 
-from dicekit.bots import Bot, Opponent, following, ladder
+from dicekit.bots import Bot, following, ladder
+from dicekit.bots.best import best_play
 from dicekit.bots.general import RANDOM, has_solver
-from dicekit.core.goal import goal_of
-from dicekit.core.moves import Move
-from dicekit.core.state import State
 from dicekit.rules.referee import traits_of
 from dicekit.rules.ruleset import RuleSet
 from dicekit.simulation.match import play_game
 from dicekit.support.errors import InvalidInput
-from dicekit.support.players import read_players
 
-if TYPE_CHECKING:
-    from dicekit.solver.solution import Solution
+__all__ = ["ExactFigures", "exact_play", "quick_bot", "quick_searcher"]
 
-__all__ = ["PERFECT", "ExactFigures", "exact_figures", "quick_bot"]
-
-_SMALL_GAME = 100_000  # positions, which take some ten seconds to solve or to give up on
 _LEARNING_GAMES = 2000  # which cost less than the report's own
 _SEARCH_MOVES = 3_000_000  # that a search may try out for one row
 _PLAYOUTS = {"Strategist": 200, "Scout": 10}
 
 
 class ExactFigures(NamedTuple):
-    """What each seat gets when all are `PERFECT`."""
+    """What each seat gets when all play perfectly."""
 
     wins: Sequence[float]
     results: Sequence[float]
 
 
-def exact_figures(rules: RuleSet[Any], players: int) -> ExactFigures | None:
-    """Solve a game for its goal, if it is small."""
-    if not has_solver() or traits_of(rules).has_secrets:
-        return None
-    from dicekit.solver.solution import value_for
+def exact_play(rules: RuleSet[Any], players: int) -> tuple[Bot | None, ExactFigures | None]:
+    """Return the perfect player of a small game, and its figures unless only games can tell."""
+    best = best_play(rules, players)
+    if best.refusal and best.refusal.code == "bad_rules":
+        raise best.refusal
+    if (solution := best.solution) is None:
+        return None, None
+    from dicekit.solver.general import GeneralSolution
+    from dicekit.solver.solution import PerTurnSolution, openings_of, value_for
 
-    start = rules.start(read_players(players))
+    if isinstance(solution, PerTurnSolution):
+        return None, None
+    wins, results = [0.0] * players, [0.0] * players
     try:
-        solution = _solution(start)
-        if solution is None:
-            return None
-        wins = list(solution.win_chances(start).values())
+        # A solver takes answers in one order, and at a table they come in any.
+        if isinstance(solution, GeneralSolution) and solution.depends_on_answer_order(players):
+            return best.bot, None
+        for state, chance in openings_of(solution, players):
+            for seat, share in enumerate(solution.win_chances(state).values()):
+                wins[seat] += chance * share
+                is_share = solution.units == "chance"
+                results[seat] += chance * (share if is_share else value_for(solution, state, seat))
     except InvalidInput as refusal:
-        if refusal.code not in ("too_large", "never_ends", "unsupported"):
+        if refusal.code == "bad_rules":
             raise
-        return None
-    if traits_of(rules).is_for_the_win(players):
-        return ExactFigures(wins, wins)
-    return ExactFigures(wins, [value_for(solution, start, seat) for seat in range(players)])
+        return None, None
+    return best.bot, ExactFigures(wins, results)
 
 
-def _solution(state: State) -> Solution[Any] | None:
-    from dicekit.solver.sharing import shared
-
-    return shared(_solve, state.rules, players=len(state.players))
-
-
-def _solve(rules: RuleSet[Any], players: int) -> Solution[Any] | None:
-    from dicekit.solver.general import GeneralWins, general_solver
-    from dicekit.solver.solution import PerTurnSolution
-
-    goal, family, start = (
-        goal_of(rules),
-        traits_of(rules).family,
-        rules.start(read_players(players)),
-    )
-    if family.ladder():
-        if players == 2 and family.has_quick_duel():
-            return family.solve_duel(True, None)
-        alone = family.solve(True, None) if players == 1 else None
-        return None if isinstance(alone, PerTurnSolution) else alone
-    is_crowd = traits_of(rules).is_for_the_win(players) and goal.side_count(players) != 2
-    kind = GeneralWins if is_crowd else general_solver(start)
-    solution = kind(rules, _SMALL_GAME, None)
-    solution.advise(start)  # from here in every worker, so that all break ties alike
-    return solution
-
-
-def _perfect_move(state: State, _rng: random.Random | None) -> Move:
-    solution = _solution(state)
-    assert solution is not None
-    return solution.advise(state)[0].move
-
-
-PERFECT = Opponent("Master", "Plays a game that `exact_figures` has solved.", _perfect_move)
-
-
-def quick_bot(
-    rules: RuleSet[Any], players: int, games: int, seed: str, progress: bool | None
-) -> Bot:
-    """Return the strongest bot that plays so many games in minutes."""
-    if rungs := traits_of(rules).family.ladder():
+def quick_bot(rules: RuleSet[Any], players: int, seed: str, progress: bool | None) -> Bot | None:
+    """Return a strong bot that plays thousands of games in minutes, and does not search."""
+    traits = traits_of(rules)
+    if rungs := traits.family.ladder():
         # Under house rules the top rung solves each ending anew.
-        return rungs[-2] if not traits_of(rules).follows_tables and has_solver() else rungs[-1]
-    if has_solver() and not traits_of(rules).has_secrets:
+        return rungs[-2] if not traits.follows_tables and has_solver() else rungs[-1]
+    if has_solver() and not traits.has_secrets:
         from dicekit.solver import learn
 
         with contextlib.suppress(InvalidInput):
             learnt = learn(rules, players, games=_LEARNING_GAMES, seed=seed, progress=progress)
             return attrs.evolve(following(learnt), name="Brief Learner")
-    length = statistics.fmean(play_game(rules, [RANDOM] * players, n).revision for n in range(10))
-    for bot in reversed(ladder(rules)):
+    return None
+
+
+def quick_searcher(variants: Sequence[RuleSet[Any]], players: int, games: int) -> Bot:
+    """Return the strongest search that is quick enough for all these rules, or else Random."""
+    length = max(
+        statistics.fmean(play_game(rules, [RANDOM] * players, n).revision for n in range(10))
+        for rules in variants
+    )
+    for bot in reversed(ladder(variants[0])):
         if bot.name in _PLAYOUTS and _PLAYOUTS[bot.name] * games * length**2 <= _SEARCH_MOVES:
             return bot
     return RANDOM

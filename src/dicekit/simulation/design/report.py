@@ -47,7 +47,7 @@ class BalanceReport:
 
     @property
     def fairest(self) -> RuleSet[Any] | None:
-        """The rules whose seats came out most even; None for one player or one team."""
+        """The rules whose seats came out most even; None for one side, or if only Random played."""
         row = fairest_of(self._rows)
         return row.rules if row else None
 

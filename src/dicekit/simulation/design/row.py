@@ -1,9 +1,9 @@
 """One row of a report: what the games under one set of options come to."""
 
-import math
+import statistics
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from dicekit.core.goal import Ending, goal_of
 from dicekit.core.moves import Move
@@ -11,60 +11,9 @@ from dicekit.rules.referee import traits_of
 from dicekit.rules.ruleset import RuleSet
 from dicekit.simulation.design.games import STAGES, GameSummary
 from dicekit.simulation.design.players import ExactFigures
-from dicekit.simulation.results import student_margin, wilson
+from dicekit.simulation.estimates import Figure, Mean
 
-__all__ = ["Figure", "Row"]
-
-
-class Figure(NamedTuple):
-    """A number and its 95% interval, which has no width if the number is exact."""
-
-    value: float
-    low: float
-    high: float
-    is_share: bool
-    exact: bool = False
-
-    def __str__(self) -> str:
-        if self.exact:
-            return self.rounded
-        return f"{self.rounded} ({self._written(self.low)} to {self._written(self.high)})"
-
-    @property
-    def rounded(self) -> str:
-        """The number alone."""
-        return self._written(self.value)
-
-    @property
-    def short(self) -> str:
-        """The number, and the wider half of its interval."""
-        margin = max(self.high - self.value, self.value - self.low)
-        return f"{self.rounded} ±{self._written(margin).rstrip('%')}"
-
-    def _written(self, number: float) -> str:
-        digits = 2 if abs(self.value) < 10 else 1
-        return f"{number:z.1%}" if self.is_share else f"{number:z,.{digits}f}"
-
-
-class _Mean:
-    """Welford's running mean, which holds no samples."""
-
-    def __init__(self, is_share: bool = False) -> None:
-        self.is_share, self.count, self._sum, self._squares = is_share, 0, 0.0, 0.0
-
-    def add(self, number: float) -> None:
-        before = self._sum / self.count if self.count else number
-        self.count, self._sum = self.count + 1, self._sum + number
-        self._squares += (number - before) * (number - self._sum / self.count)
-
-    @property
-    def figure(self) -> Figure:
-        mean = self._sum / self.count
-        if self.is_share:
-            return Figure(mean, *wilson(mean, self.count), True)
-        stdev = math.sqrt(max(self._squares, 0) / max(self.count - 1, 1))
-        margin = student_margin(stdev, self.count)
-        return Figure(mean, mean - margin, mean + margin, False)
+__all__ = ["Row"]
 
 
 class Row:
@@ -87,6 +36,7 @@ class Row:
         options: Mapping[str, Any],
         bot: str,
         exact: ExactFigures | None,
+        is_last_resort: bool,
     ) -> None:
         self.rules, self.players, self.options, self.bot = rules, players, options, bot
         self.goal, self.games, self.has_lead = goal_of(rules), 0, False
@@ -94,13 +44,14 @@ class Row:
         self.is_for_the_win = traits_of(rules).is_for_the_win(players)
         self.lengths, self.totals = Counter[int](), Counter[int]()
         self.legal, self.chosen = Counter[Move](), set[Move]()
-        self._wins = [_Mean(True) for _ in range(self.sides)]
-        self._results = [_Mean(self.is_for_the_win) for _ in range(self.sides)]
-        self._exact = exact
+        self._wins = [Mean(True) for _ in range(self.sides)]
+        self._results = [Mean(self.is_for_the_win) for _ in range(self.sides)]
+        self._exact, self._is_last_resort = exact, is_last_resort
         self._course = [0] * (STAGES + 1)
-        self._means = {name: _Mean(True) for name in ("ties", "unwon", "skill", "comebacks")}
-        self._means |= {name: _Mean() for name in ("turns", "decisions", "lead_changes")}
-        self._means["random"] = _Mean(self.is_for_the_win)
+        self._means = {name: Mean(True) for name in ("ties", "unwon", "comebacks")}
+        self._means |= {name: Mean() for name in ("turns", "decisions", "lead_changes", "edge")}
+        self._means["random"] = Mean(self.is_for_the_win)
+        self._means["skill"] = Mean(self.is_for_the_win or self.sides == 1)
 
     def add(self, game: GameSummary) -> None:
         """Count the next game."""
@@ -118,7 +69,11 @@ class Row:
             self.legal += game.legal
         self.chosen |= game.chosen if game.legal is not None else game.chosen & self.legal.keys()
         if game.with_random and self.sides > 1:
-            means["skill"].add(game.with_random.share(self.games % self.sides))
+            results = [self._result(game.with_random, side) for side in range(self.sides)]
+            own = results.pop(self.games % self.sides)
+            means["skill"].add(own)
+            means["random"].add(other := statistics.fmean(results))
+            means["edge"].add(own - other)
         elif game.with_random:
             own, other = self._result(ending, 0), self._result(game.with_random, 0)
             means["random"].add(other)
@@ -145,6 +100,11 @@ class Row:
         return self._exact is not None
 
     @property
+    def is_telling(self) -> bool:
+        """False if choices came up, and Random made them for want of a better bot."""
+        return not (self._is_last_resort and self["decisions"].value)
+
+    @property
     def label(self) -> str:
         """The varied options, as in `target=20`."""
         return ", ".join(f"{name}={value}" for name, value in self.options.items())
@@ -157,17 +117,24 @@ class Row:
     @property
     def results(self) -> list[Figure]:
         """What each side plays for: its share of the wins, its own payoff, or alone its total."""
-        return self._figures(self._results, self._exact.results if self._exact else None)
+        return self.results_among(1)
 
-    def _figures(self, means: list[_Mean], exact: Sequence[float] | None) -> list[Figure]:
+    def results_among(self, count: int) -> list[Figure]:
+        """Return the `results`, with intervals of which `count` all hold in 95% of reports."""
+        return self._figures(self._results, self._exact.results if self._exact else None, count)
+
+    def _figures(
+        self, means: list[Mean], exact: Sequence[float] | None, among: int = 1
+    ) -> list[Figure]:
         if not exact:
-            return [mean.figure for mean in means]
+            return [mean.figure(among) for mean in means]
         return [Figure(x, x, x, m.is_share, True) for m, x in zip(means, exact, strict=False)]
 
-    @property
-    def gap(self) -> Figure:
-        """How much more the best side gets than the worst."""
-        values, lows, highs, *_ = zip(*self.results, strict=True)
+    def gap(self, rows: int = 1) -> Figure:
+        """Return how much more the best side gets than the worst, as one of some `rows`."""
+        # Two sides make one comparison.
+        results = self.results_among(rows * (self.sides if self.sides > 2 else 1))
+        values, lows, highs, *_ = zip(*results, strict=True)
         least, most = max(max(lows) - min(highs), 0), max(highs) - min(lows)
         return Figure(max(values) - min(values), least, most, self.is_for_the_win, self.exact)
 
@@ -186,4 +153,4 @@ class Row:
         return self._means[name].count > 0
 
     def __getitem__(self, name: str) -> Figure:
-        return self._means[name].figure
+        return self._means[name].figure()

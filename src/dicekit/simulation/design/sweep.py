@@ -1,6 +1,7 @@
 """Playing a game under each combination of some options."""
 
 import contextlib
+import functools
 import itertools
 import math
 from collections.abc import Callable, Iterable, Mapping
@@ -14,7 +15,7 @@ from dicekit.play.seeds import read_seed
 from dicekit.rules.referee import require_rules, traits_of
 from dicekit.rules.ruleset import RuleSet
 from dicekit.simulation.design.games import BalanceSeries
-from dicekit.simulation.design.players import PERFECT, exact_figures, quick_bot
+from dicekit.simulation.design.players import exact_play, quick_bot, quick_searcher
 from dicekit.simulation.design.report import BalanceReport
 from dicekit.simulation.design.row import Row
 from dicekit.simulation.match import seat_bots
@@ -26,7 +27,7 @@ from dicekit.support.wording import quoted
 
 __all__ = ["GAMES", "balance", "sweep"]
 
-GAMES = 2000  # which know a share of the wins to about two points
+GAMES = 2000  # which give win rates within ±2 percentage points
 
 
 def balance(
@@ -60,7 +61,9 @@ def balance(
     >>> short["turns"] < long["turns"]
     True
     """
-    return sweep(rules, players, vary, lambda _: bot, games, seed, executor, progress)
+    return sweep(
+        rules, players, vary, lambda _: bot, lambda _: None, games, seed, executor, progress
+    )
 
 
 def sweep(
@@ -68,12 +71,16 @@ def sweep(
     players: int | None,
     vary: Mapping[str, Iterable[Any]] | None,
     bot_for: Callable[[RuleSet[Any]], Bot | None],
+    stand_in_for: Callable[[RuleSet[Any]], Bot | None],
     games: int,
     seed: int | str | None,
     executor: Executor | None,
     progress: bool | None,
 ) -> BalanceReport:
-    """Do the work of `balance`, with a bot for each row. All input is checked before any game."""
+    """Do the work of `balance`, with a bot for each row. All input is checked before any game.
+
+    Rows without a bot that cannot be solved get their stand-ins, but only if every row has one.
+    """
     require_rules(rules)
     require_runnable(games, MAX_MOVES, executor)
     players = traits_of(rules).usual_players if players is None else players
@@ -82,12 +89,16 @@ def sweep(
     bots = list(map(bot_for, variants))
     for variant, bot in zip(variants, bots, strict=True):
         seat_bots(variant, [RANDOM if bot is None else bot] * players, None)
-    for number, (options, bot) in enumerate(zip(variants.values(), bots, strict=True)):
+    stand_ins = list(map(stand_in_for, variants))
+    searcher = functools.cache(lambda: quick_searcher(list(variants), players, games))
+    for number, (options, given) in enumerate(zip(variants.values(), bots, strict=True)):
         # Rules of its own, so that what is solved for a row is freed with it.
         variant = from_plain_options(type(rules), rules.options | options)
-        exact = None if bot else exact_figures(variant, players)
-        bot = bot or (PERFECT if exact else quick_bot(variant, players, games, seed, progress))
-        row = Row(list(variants)[number], players, options, bot.name, exact)
+        bot, exact = (given, None) if given else exact_play(variant, players)
+        bot = bot or (stand_ins[number] if all(stand_ins) else None)
+        bot = bot or quick_bot(variant, players, seed, progress) or searcher()
+        is_last_resort = bot is RANDOM and not given
+        row = Row(list(variants)[number], players, options, bot.name, exact, is_last_resort)
         series = BalanceSeries(variant, (bot,) * players, seed, MAX_MOVES, None)
         title = f"Playing {rules.title}" + f", {number + 1} of {len(bots)}" * (len(bots) > 1)
         played = in_batches(series.summaries, games, executor, progress, title)

@@ -2,9 +2,7 @@
 
 import base64
 import hashlib
-import inspect
 import json
-import sys
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,12 +15,11 @@ from dicekit.solver.learning.network import Network
 from dicekit.support.errors import BadSave
 from dicekit.support.files import write_atomically
 from dicekit.support.limits import MAX_SAVE_BYTES
-from dicekit.support.warning import warn
-from dicekit.support.wording import quoted
+from dicekit.support.wording import quoted, rough_bytes
 
-__all__ = ["Learnt", "code_of", "read", "write"]
+__all__ = ["Learnt", "read", "write"]
 
-FORMAT = 1
+FORMAT = 2
 
 
 class Learnt(NamedTuple):
@@ -30,23 +27,10 @@ class Learnt(NamedTuple):
 
     players: int
     games: int
-    code: str  # `code_of` the rules, as they were
+    play: str | None  # `hash_of_play` of the rules as they were; format 1 has none
+    code: str | None  # `hash_of_code`, in its place
     details: dict[str, Any]  # the method's
     network: Network
-
-
-def code_of(rules: RuleSet[Any]) -> str:
-    """Return a hash of the files that define a user's rules, as far as they can be read."""
-    modules = dict.fromkeys(
-        kind.__module__ for kind in type(rules).__mro__ if issubclass(kind, RuleSet)
-    )
-    texts = []
-    for name in (name for name in modules if name.partition(".")[0] != "dicekit"):
-        try:
-            texts.append(inspect.getsource(sys.modules[name]))
-        except (KeyError, OSError, TypeError):  # as at a prompt
-            texts.append("")
-    return hashlib.sha256(" ".join(" ".join(texts).split()).encode()).hexdigest()
 
 
 def write(path: Path, rules: RuleSet[Any], learnt: Learnt) -> None:
@@ -75,6 +59,11 @@ def read(path: Path, rules: RuleSet[Any]) -> Learnt:
     """Open a file that was learnt under these rules, or raise `BadSave`."""
     with path.open("rb") as file:
         text = file.read(MAX_SAVE_BYTES + 1)
+    if len(text) > MAX_SAVE_BYTES:
+        raise BadSave(
+            f"{path} is larger than a learnt file may be: {rough_bytes(MAX_SAVE_BYTES)}.",
+            "too_large",
+        )
     damaged = BadSave(f"{path} is cut off, damaged or no learnt file. Learn the game again.")
     try:
         whole = json.loads(text)
@@ -90,13 +79,11 @@ def read(path: Path, rules: RuleSet[Any]) -> Learnt:
             for name, each in content["network"]["arrays"].items()
         }
         network = Network(content["network"]["classes"], arrays)
-        learnt = Learnt._make({**content, "network": network}[name] for name in Learnt._fields)
+        learnt = Learnt._make(
+            {"play": None, **content, "network": network}[n] for n in Learnt._fields
+        )
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
         raise damaged from None
-    if learnt.code != code_of(rules):
-        warn(
-            f"{path.name} may be stale: the code of {rules.title} has changed since.",
-        )
     return learnt
 
 

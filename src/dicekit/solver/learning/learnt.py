@@ -2,29 +2,35 @@
 
 import math
 import os
+import random
+from collections import Counter
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from dicekit.core.state import State, StateT
 from dicekit.play.seeds import read_seed
-from dicekit.rules.referee import traits_of
+from dicekit.rules.referee import referee_for, traits_of
 from dicekit.rules.ruleset import RuleSet, require_seats
 from dicekit.solver.distribution import Distribution
 from dicekit.solver.learning import file
+from dicekit.solver.learning.fingerprint import hash_of_code, hash_of_play
 from dicekit.solver.learning.method import Method
 from dicekit.solver.learning.self_play import SelfPlay
 from dicekit.solver.learning.training import train
 from dicekit.solver.solution import Advice, Solution
 from dicekit.support.caching import cached_property
-from dicekit.support.errors import BadSave, InvalidInput
+from dicekit.support.errors import BadSave, DicekitError, InvalidInput
 from dicekit.support.inputs import read_count, read_path, read_seconds
 from dicekit.support.players import read_players
 from dicekit.support.progress import progress_bar
+from dicekit.support.warning import warn
 from dicekit.support.wording import pluralize
 
-__all__ = ["LearntSolution", "learn", "load"]
+__all__ = ["LearntSolution", "learn", "load", "load_fresh"]
 
 _SECONDS = 180
+_OPENINGS = 200  # over which `expected` is averaged, where cards are dealt
 
 
 class LearntSolution(Solution[StateT]):
@@ -41,7 +47,9 @@ class LearntSolution(Solution[StateT]):
     @property
     def expected(self) -> float:
         """The first seat's payoff at the start; alone, or in a scorecard game, its total."""
-        return self._value_for(self._start(), 0)
+        referee, rng = referee_for(self._rules), random.Random(0)
+        openings = Counter(referee.opening(self._learnt.players, rng) for _ in range(_OPENINGS))
+        return sum(self._value_for(each, 0) * openings[each] for each in openings) / _OPENINGS
 
     @property
     def games(self) -> int:
@@ -61,8 +69,16 @@ class LearntSolution(Solution[StateT]):
     def _method(self) -> Method:
         return _method_for(self._rules, self._learnt.players, self._learnt.details)
 
-    def _start(self) -> StateT:
-        return self._rules.start(read_players(self._learnt.players))
+    def _is_stale(self) -> bool:
+        """Say whether the rules play differently now."""
+        if self._learnt.play is None:
+            return self._learnt.code != hash_of_code(self._rules)
+        try:
+            return self._learnt.play != hash_of_play(
+                self._rules, self._learnt.players, self._method
+            )
+        except DicekitError:  # they no longer take so many players, or give other features
+            return True
 
     def _require_position(self, state: State) -> None:
         super()._require_position(state)
@@ -154,12 +170,33 @@ def learn(
             shown = done
 
         network, played = train(method, most_games, seconds, read_seed(seed), show)
-    return LearntSolution(
-        rules, file.Learnt(players, played, file.code_of(rules), method.details, network)
-    )
+    play = hash_of_play(rules, players, method)
+    return LearntSolution(rules, file.Learnt(players, played, play, None, method.details, network))
 
 
 def load(path: str | os.PathLike[str], rules: RuleSet[StateT]) -> LearntSolution[StateT]:
-    """Open what `learn` has saved, or raise `BadSave`. It warns if the rules' code has changed."""
+    """Open what `learn` has saved, or raise `BadSave`. It warns if the rules have changed."""
+    solution = _opened(read_path(path), rules)
+    if solution._is_stale():
+        warn(_stale(path, rules))
+    return solution
+
+
+def load_fresh(path: Path, rules: RuleSet[StateT]) -> LearntSolution[StateT]:
+    """Open a file as `load` does, but refuse a stale one."""
+    solution = _opened(path, rules)
+    if solution._is_stale():
+        raise BadSave(_stale(path, rules), "other_rules")
+    return solution
+
+
+def _opened(path: Path, rules: RuleSet[StateT]) -> LearntSolution[StateT]:
     traits_of(rules).require_no_secrets("load")
-    return LearntSolution(rules, file.read(read_path(path), rules))
+    solution = LearntSolution(rules, file.read(path, rules))
+    if solution._network.arrays["scales"].shape[1] != len(solution._method.weights):
+        raise BadSave(_stale(path, rules), "other_rules")  # the goal has changed
+    return solution
+
+
+def _stale(path: str | os.PathLike[str], rules: RuleSet[Any]) -> str:
+    return f"{os.fspath(path)} is stale: the rules of {rules.title} have changed. Learn it again."

@@ -13,11 +13,11 @@ __all__ = ["Episode", "Exploration", "Method"]
 
 
 class Episode(NamedTuple):
-    """One game of self-play."""
+    """One game of self-play, or a stretch of a long one."""
 
     inputs: Singles  # by (position, number)
     targets: Singles  # by (position, output)
-    result: float  # the first seat's total, or its share of the win
+    result: float | None  # the first seat's total or share of the win; None if the game goes on
 
 
 class Exploration:
@@ -50,6 +50,10 @@ class Method(abc.ABC):
     is_for_the_win: bool
     sign: int
     players: int | None
+
+    def numbers_of(self, state: State) -> Sequence[float]:
+        """Return what the network is shown of a position, as far as the rules decide that."""
+        return ()
 
     @abc.abstractmethod
     def episodes(

@@ -136,7 +136,7 @@ class Network:
             gradient += 1e-12  # so that no moment fades into the subnormal numbers, which are slow
             if name not in self._moments:
                 self._moments[name] = np.zeros_like(gradient), np.zeros_like(gradient)
-            speed, size = self._moments[name]
-            speed += 0.1 * (gradient - speed)
-            size += 0.01 * (gradient * gradient - size)
-            arrays[name] -= step * speed / (np.sqrt(size) + 1e-6)
+            first_moment, second_moment = self._moments[name]
+            first_moment += 0.1 * (gradient - first_moment)
+            second_moment += 0.01 * (gradient * gradient - second_moment)
+            arrays[name] -= step * first_moment / (np.sqrt(second_moment) + 1e-6)

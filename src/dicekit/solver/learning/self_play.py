@@ -17,7 +17,7 @@ import numpy as np
 from dicekit.core.dice import Dice, picked
 from dicekit.core.goal import goal_of
 from dicekit.core.hold import Hold
-from dicekit.core.moves import Move
+from dicekit.core.moves import Move, Roll
 from dicekit.core.state import State
 from dicekit.rules.features.default import Features, as_numbers, fields_of, write_safely
 from dicekit.rules.features.sampling import sample_of
@@ -28,12 +28,11 @@ from dicekit.solver.learning.lookahead import Leaf, Lookahead
 from dicekit.solver.learning.method import Episode, Exploration, Method
 from dicekit.solver.learning.network import Network, Singles
 from dicekit.support.errors import InvalidInput
-from dicekit.support.limits import MAX_FEATURES
-from dicekit.support.players import read_players
+from dicekit.support.limits import MAX_FEATURES, MAX_MOVES
 
 __all__ = ["SelfPlay"]
 
-_LONGEST_GAME = 600  # throws or choices, after which a game of self-play is cut off
+_STRETCH = 600  # throws or choices, after which a long game is learnt from and goes on
 _LEAST_TRACE = 0.5  # the λ of TD(λ)
 _HELP = 0.3  # the weight of an output that is not the goal
 _LARGEST = 1e30  # of a number that goes in
@@ -46,7 +45,7 @@ class SelfPlay(Method):
 
     def __init__(self, rules: RuleSet[Any], players: int, details: dict[str, Any] | None) -> None:
         self._rules, self.players, self._goal = rules, players, goal_of(rules)
-        self._start, self._lookahead = rules.start(read_players(players)), Lookahead(rules)
+        self._lookahead = Lookahead(rules)
         self.details = details or _details(rules, players)
         fields = self.details["fields"]
         self._features = None if fields is None else Features(fields)
@@ -98,10 +97,16 @@ class SelfPlay(Method):
         inputs = np.nan_to_num(np.frombuffer(numbers, np.float32), False, 0, _LARGEST, -_LARGEST)
         return inputs.reshape(len(leaves), -1)
 
+    def numbers_of(self, state: State) -> Sequence[float]:
+        return list(map(float, self._inputs([(Roll(), state, None)])[0]))
+
     def _outputs(self, network: Network, leaves: Sequence[Leaf], inputs: Singles) -> Singles:
         """Return the outputs by absolute seat, with final totals. A finished game's are exact."""
         order = self._to_absolute[[state.seat for _, state, _ in leaves]]
         outputs = np.take_along_axis(network(inputs), order, axis=1)
+        if self.details.get("always_won"):
+            outputs[:, self.classes - 1] = 0
+            outputs[:, : self.classes] /= outputs[:, : self.classes].sum(axis=1, keepdims=True)
         outputs[:, self._totals] += [[card.total for card in leaf[1].cards] for leaf in leaves]
         for number, (_, state, _) in enumerate(leaves):
             if state.over:
@@ -120,7 +125,8 @@ class SelfPlay(Method):
     ) -> Iterator[Episode | None]:
         referee, leaves_of = referee_for(self._rules), self._lookahead.leaves
         noise = np.random.default_rng(rng.getrandbits(64))
-        states = [self._start] * side_by_side
+        states = [referee.opening(self.players, rng) for _ in range(side_by_side)]
+        lengths, has_ended = [0] * side_by_side, False
         paths: list[list[Any]] = [[] for _ in states]
         gap = 1.0  # between the best choice and the mean one, of late
         while True:
@@ -135,25 +141,33 @@ class SelfPlay(Method):
             if (counts > 1).any():
                 gaps = values[best] - np.add.reduceat(values, starts) / counts
                 gap += 0.05 * (float(gaps[counts > 1].mean()) - gap)
-            jolts = (settings.noise * gap + 1e-9) * noise.gumbel(size=len(leaves))
-            chosen = _first_best(values + jolts, starts, counts)
+            gumbel_noise = (settings.noise * gap + 1e-9) * noise.gumbel(size=len(leaves))
+            chosen = _first_best(values + gumbel_noise, starts, counts)
             steps = zip(inputs[chosen], outputs[chosen], outputs[best], strict=True)
             for game, (number, step) in enumerate(zip(chosen.tolist(), steps, strict=True)):
                 _, state, throw = leaves[number]
                 paths[game].append((*step, state.seat, [card.total for card in state.cards]))
                 if throw:
                     state = referee.sample(state, throw, rng)
-                if state.over or len(paths[game]) >= _LONGEST_GAME:
+                lengths[game] += 1
+                has_ended |= state.over
+                if lengths[game] >= MAX_MOVES and not state.over:
+                    if not has_ended:
+                        raise self._never_ends()
+                    state = state.finish([])
+                if state.over or len(paths[game]) >= _STRETCH:
                     yield self._episode(paths[game], state, settings)
-                    paths[game], state = [], self._start
+                    paths[game] = []
+                if state.over:
+                    lengths[game], state = 0, referee.opening(self.players, rng)
                 states[game] = state
             yield None
 
     def _episode(self, path: list[Any], end: State, settings: Exploration) -> Episode:
         inputs, chosen, best, seats, totals = map(np.array, zip(*path, strict=True))
-        final = np.array(self._final(end if end.over else self._cut_off(end)))
-        if not end.over:  # the points go on as the network expects
-            final[self.classes :] = chosen[-1, self.classes :]
+        final = np.array(self._final(end)) if end.over else chosen[-1]  # as the network expects
+        if end.over and not end.winners:
+            self.details["always_won"] = False
         # Each is worth a mix of the choice that followed and of its own target, and as far as the
         # network can be trusted, what exploring gave up there.
         trace = max(1 - settings.traces / len(path), _LEAST_TRACE)
@@ -164,11 +178,14 @@ class SelfPlay(Method):
             targets[step] = later[step] + trace * targets[step + 1]
         targets[:, self._totals] -= totals
         relative = np.take_along_axis(targets, self._to_relative[seats], axis=1)
-        return Episode(inputs, relative, float(final[self._wanted[0]]))
+        return Episode(inputs, relative, float(final[self._wanted[0]]) if end.over else None)
 
-    def _cut_off(self, state: State) -> State:
-        """End a game that goes on too long: the leader wins, and a single team loses."""
-        return state.finish([] if self._goal.teams == 1 else None)
+    def _never_ends(self) -> InvalidInput:
+        return InvalidInput(
+            f"no game of {self._rules.title} came to an end within {MAX_MOVES:,} moves, so there "
+            "is nothing to learn from. Let the rules end it sooner.",
+            "never_ends",
+        )
 
     def _lines(self, network: Network, state: State) -> dict[Move, Singles]:
         """Return the outputs at the end of the best line after each move, the best of all first."""
@@ -231,7 +248,7 @@ def _details(rules: RuleSet[Any], players: int) -> dict[str, Any]:
             "too_large",
         )
     throw = shape_of([None, *throws], states[0].players)
-    return {"fields": fields, "count": len(numbers), "throw": throw}
+    return {"fields": fields, "count": len(numbers), "throw": throw, "always_won": True}
 
 
 def _own_features(rules: RuleSet[Any], state: State, count: int) -> Sequence[float]:

@@ -51,8 +51,9 @@ def train(
             if done >= 1 and played:
                 break
             if episode:
-                played += 1
-                results.append(episode.result)
+                if episode.result is not None:
+                    played += 1
+                    results.append(episode.result)
                 trainer.take(episode, min(done, 1))
             if trainer.has_begun:
                 settings.noise = _NOISE * (1.3 - done) + 3 * math.exp(-40 * done)
