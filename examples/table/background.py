@@ -1,28 +1,16 @@
-"""Slow work, away from the screen."""
+"""Waiting for slow work, which runs away from the screen."""
 
 import asyncio
-import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 from typing import TypeVar
 
+from dicekit.support.background import in_background
+
+__all__ = ["in_background", "result_of"]
+
 T = TypeVar("T")
 PATIENCE = 0.7  # seconds before a wait is explained
-
-
-def in_background(work: Callable[[], T]) -> Future[T]:
-    """Start the work on a daemon thread: quitting would have to wait for a thread of a pool."""
-    future: Future[T] = Future()
-    future.set_running_or_notify_cancel()
-
-    def run() -> None:
-        try:
-            future.set_result(work())
-        except Exception as error:
-            future.set_exception(error)
-
-    threading.Thread(target=run, daemon=True).start()
-    return future
 
 
 async def result_of(future: Future[T], if_slow: Callable[[], object]) -> T:

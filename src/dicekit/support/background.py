@@ -5,9 +5,24 @@ from collections.abc import Callable, Hashable
 from concurrent.futures import Future
 from typing import Generic, TypeVar
 
-__all__ = ["Thinker"]
+__all__ = ["Thinker", "in_background"]
 
 _T = TypeVar("_T")
+
+
+def in_background(work: Callable[[], _T]) -> Future[_T]:
+    """Start work on a daemon thread. A program could not end while a pool's thread is busy."""
+    future: Future[_T] = Future()
+    future.set_running_or_notify_cancel()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except Exception as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return future
 
 
 class Thinker(Generic[_T]):
@@ -20,21 +35,11 @@ class Thinker(Generic[_T]):
     def think(self, state: Hashable, work: Callable[[], _T], seconds: float) -> _T | None:
         """Return the result of `work` for a position, unless that takes more than so long."""
         with self._lock:
-            if self._last and self._last[0] != state and self._last[1].done():
-                self._last = None
-            if self._last is None:
-                self._last = state, Future()
-                threading.Thread(target=_run, args=(work, self._last[1]), daemon=True).start()
+            if self._last is None or (self._last[0] != state and self._last[1].done()):
+                self._last = state, in_background(work)
             about, future = self._last
         try:
             future.exception(seconds)
         except TimeoutError:
             return None
         return future.result() if about == state else self.think(state, work, seconds / 2)
-
-
-def _run(work: Callable[[], _T], future: Future[_T]) -> None:
-    try:
-        future.set_result(work())
-    except Exception as error:
-        future.set_exception(error)
