@@ -4,6 +4,7 @@ import contextlib
 import os
 import re
 import signal
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -19,7 +20,7 @@ from dicekit import FiveDice, Game
 
 TABLES, WORKERS = 50, 2
 MOVES = [move for box in Game(FiveDice()).state.card for move in ("roll", "roll", f"strike {box}")]
-WEB = Path(__file__).resolve().parent.parent / "examples" / "web"
+SERVE = [sys.executable, "-m", "dicekit", "serve"]
 
 
 def wait_for(condition: Callable[[], object]) -> None:
@@ -78,10 +79,25 @@ def moves_a_second_without_a_server() -> float:
     return TABLES * len(MOVES) / (time.perf_counter() - start)
 
 
+def late_over_early_move(url: str) -> float:
+    """Return the time of a game's 1,000th move over that of its 100th, as medians of forty."""
+    client, times = httpx.Client(timeout=60, trust_env=False), []
+    wish = {"game": "farkle", "seats": 1, "options": {"target": 10**8}}
+    url += f"/api/tables/{client.post(f'{url}/api/tables', json=wish).json()['id']}"
+    client.post(f"{url}/seats", json={"name": "Ann", "contribution": "long"})
+    answer = client.get(url)
+    for revision in range(1020):
+        move, start = answer.json()["game"]["moves"][-1], time.perf_counter()
+        answer = client.post(f"{url}/moves", json={"move": move, "revision": revision})
+        times.append(time.perf_counter() - start)
+    return statistics.median(times[980:]) / statistics.median(times[80:120])
+
+
 def measure(log: Path) -> None:
     wait_for(lambda: log.read_text().count("startup complete") == WORKERS)
     (url,) = re.findall(r"running on (\S+)", log.read_text())
     worker = int(re.findall(r"server process \[(\d+)\]", log.read_text())[0])
+    print(f"The 1,000th move over the 100th: {late_over_early_move(url):.2f}")
     players = [Player(url) for _ in range(TABLES)]
     start, moves = time.perf_counter(), TABLES * len(MOVES)
     with ThreadPoolExecutor(TABLES) as threads:
@@ -105,7 +121,7 @@ def main() -> None:
         options = ["--port=0", f"--workers={WORKERS}", f"--database={database}"]
         options.append("--max-rate=0")  # all the players are one client
         with log.open("w") as output:
-            server = subprocess.Popen([sys.executable, WEB, *options], stderr=output)
+            server = subprocess.Popen([*SERVE, *options], stderr=output)
         try:
             measure(log)
         finally:

@@ -11,9 +11,9 @@ import types
 
 from tests.helpers import ROOT
 
-COMMAND = shlex.join([sys.executable, str(ROOT / "examples" / "web")])
 SERVE = shlex.join([sys.executable, "-m", "dicekit", "serve"])
 GAMES = ["five-dice", "gdice", "farkle", str(ROOT / "examples" / "liars_dice.py")]
+COMMAND = f"{SERVE} {shlex.join(GAMES)}"
 ADDRESS = re.compile(r"running on (http://127.0.0.1:(\d+))")
 
 

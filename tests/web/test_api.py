@@ -7,7 +7,7 @@ import threading
 import pytest
 
 from dicekit import Game, InvalidInput, fair
-from dicekit.web import bot_players, limits, routes
+from dicekit.web import limits, routes
 from liars_dice import LiarsDice
 from tests.helpers import ROOT
 from tests.web.visitors import Visitor, new_table, play_out, seated, until
@@ -234,21 +234,25 @@ def test_a_script_is_sent_as_one_whatever_the_system_says(host, monkeypatch):
     assert client.get("/page/app.py").status_code == 404
 
 
-def test_a_bot_that_thinks_long_or_fails_holds_up_no_other(host, monkeypatch, caplog):
-    may_answer, faults = threading.Event(), [RuntimeError("once")]
+def test_the_pages_answer_head(host):
+    client = host()
+    assert [client.head(path).status_code for path in ("/", "/t/a", "/page/table.js")] == [200] * 3
+
+
+def test_a_bot_that_thinks_long_holds_up_no_other(host, monkeypatch):
+    may_answer = threading.Event()
 
     def bot_move(sitting, name):
-        if sitting.bots[name].name == "Novice" and faults:
-            raise faults.pop()
-        assert sitting.bots[name].name == "Novice" or may_answer.wait(60)
+        assert sitting.bots[name].name == "Novice" or sitting.people or may_answer.wait(60)
         return sitting.game.moves()[0]
 
     monkeypatch.setattr("dicekit.table.Sitting.bot_move", bot_move)
-    monkeypatch.setattr(bot_players, "_RETRY_SECONDS", 0)
     client = host()
     for bot in ["Master"] * 45 + ["Novice"]:
         (ann,) = seated(client, "five_dice", "Ann")
         ann.post("leave", bot=bot)
     until(lambda: ann.look()["game"]["revision"] > 1)
+    ann, bob = seated(client, "five_dice", "Ann", "Bob")  # nor do bots alone hold up a person
+    ann.post("leave", bot="Master")
+    until(lambda: bob.look()["game"]["revision"] > 1)
     may_answer.set()
-    assert "A bot could not move" in caplog.text

@@ -8,7 +8,7 @@ import httpx
 import pytest
 
 from dicekit.cli import main
-from tests.web.serving import COMMAND, SERVE, serving
+from tests.web.serving import COMMAND, SERVE, is_listening, serving
 from tests.web.visitors import Visitor, new_table, seated, until
 
 pytestmark = pytest.mark.slow
@@ -65,6 +65,13 @@ def test_ctrl_c_ends_the_streams_and_waits_for_no_bot(tmp_path):
             server.process.send_signal(signal.SIGINT)
             assert stream.read().count(b"data:") == 1
         assert server.process.wait(60) == 0
+
+
+def test_the_workers_end_with_a_killed_parent(tmp_path):
+    with serving(f"exec {SERVE}", tmp_path / "web.sqlite", "--workers=2") as server:
+        client_of(server).head("/").raise_for_status()
+        server.process.kill()
+        until(lambda: not is_listening(int(server.port)))
 
 
 @pytest.mark.parametrize(

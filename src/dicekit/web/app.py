@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import importlib.resources
-import logging
 import sqlite3
 from collections.abc import AsyncIterator
 from pathlib import Path
@@ -21,7 +20,8 @@ from dicekit.web.limits import Limits
 from dicekit.web.routes import router
 from dicekit.web.settings import Settings
 from dicekit.web.store import Store
-from dicekit.web.table import Refusal
+from dicekit.web.table import LOG, Refusal
+from dicekit.web.thinking import Thinking
 
 __all__ = ["create_app"]
 
@@ -42,9 +42,11 @@ def create_app(settings: Settings) -> FastAPI:
 
     @contextlib.asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[dict[str, asyncio.Event]]:
-        with contextlib.closing(Store(Path(settings.database), games)) as store:
-            app.state.store = store
-            chores = BotPlayers(store, settings.pace).run(), _tidy(store, settings.keep_days)
+        store, thinking = Store(Path(settings.database), games), Thinking(settings)
+        with contextlib.closing(store), contextlib.closing(thinking):
+            store.retry_bots()  # the rules may have been mended
+            app.state.store, app.state.bots = store, BotPlayers(store, settings.pace, thinking)
+            chores = app.state.bots.run(), _tidy(store, settings.keep_days)
             tasks = [asyncio.create_task(chore) for chore in chores]
             yield {"stopping": asyncio.Event()}
             for task in tasks:
@@ -71,9 +73,9 @@ def _add_pages(app: FastAPI) -> None:
             raise Refusal(404, "There is no such file.")
         return Response(files[name], headers=_HEADERS, media_type=_TYPES[kind])
 
-    app.get("/page/{name}")(send)
-    app.get("/")(lambda: send("lobby.html"))
-    app.get("/t/{table_id}")(lambda: send("table.html"))
+    app.add_api_route("/page/{name}", send, methods=["GET", "HEAD"])
+    app.add_api_route("/", lambda: send("lobby.html"), methods=["GET", "HEAD"])
+    app.add_api_route("/t/{table_id}", lambda: send("table.html"), methods=["GET", "HEAD"])
 
 
 async def _tidy(store: Store, keep_days: int) -> None:
@@ -81,7 +83,7 @@ async def _tidy(store: Store, keep_days: int) -> None:
         try:
             await asyncio.to_thread(store.delete_older, keep_days)
         except sqlite3.Error:
-            logging.getLogger("dicekit.web").exception("Old tables could not be deleted.")
+            LOG.exception("Old tables could not be deleted.")
         await asyncio.sleep(_TIDY_SECONDS)
 
 
@@ -90,7 +92,7 @@ def _refuse(_request: Request, error: Exception) -> JSONResponse:
     status, detail = 409 if isinstance(error, IllegalMove) else 422, str(error)
     code = getattr(error, "code", None)
     if isinstance(error, Refusal):
-        status = error.status
+        status, detail = error.status, error.message
     elif isinstance(error, RequestValidationError):
         detail = " ".join(f"{fault['loc'][-1]}: {fault['msg']}." for fault in error.errors())
     elif code == "stale_move":

@@ -1,11 +1,12 @@
 """One page that plays a game: its rules, dicekit and attrs, and what runs them in a browser."""
 
+import ast
 import base64
 import html
+import importlib.metadata
 import importlib.resources
 import io
 import json
-import modulefinder
 import string
 import sys
 import zipfile
@@ -16,20 +17,20 @@ import attr
 import attrs
 
 from dicekit.board.html import STYLE
+from dicekit.bots.best import LEARNER
 from dicekit.bots.general import has_solver
-from dicekit.bots.learnt_files import LEARNER, LearntFiles
+from dicekit.bots.learnt_files import LearntFiles
 from dicekit.core.plain_data import plain_data
-from dicekit.rules.referee import traits_of
 from dicekit.support.warning import warn
 from dicekit.support.wording import join_words
 from dicekit.table import Lineup
-from dicekit.web.screen import option_fields
+from dicekit.web.in_page import OWN_FOLDER
+from dicekit.web.screen import option_fields, seat_counts
 
 __all__ = ["PYODIDE", "page_for"]
 
 PYODIDE = "https://cdn.jsdelivr.net/pyodide/v314.0.8/full/"
 
-_MOST_SEATS = 8
 _BUNDLED = {"dicekit", "attr", "attrs"}
 
 
@@ -40,6 +41,7 @@ def page_for(lineup: Lineup, pyodide: str) -> tuple[str, list[str]]:
         own_files[_beside(lineup, own_files, path)] = path
     if not has_solver():
         warn("the page gets its strongest bot only if numpy, platformdirs and tqdm are installed.")
+    files = dict(_library()) | {f"{OWN_FOLDER}/{name}": path for name, path in own_files.items()}
     settings = {
         "pyodide": pyodide.removesuffix("pyodide.mjs").rstrip("/") + "/",
         "game": game,
@@ -47,17 +49,15 @@ def page_for(lineup: Lineup, pyodide: str) -> tuple[str, list[str]]:
         "options": plain_data(rules.options),
         "fields": option_fields(rules),
         "bots": list(lineup.bots),
-        "seats": [
-            traits_of(rules).fewest_players,
-            max(min(rules.max_players, _MOST_SEATS), traits_of(rules).fewest_players),
-        ],
+        "seats": list(seat_counts(rules)),
         "players": lineup.usual_players(),
         "has_learner": LEARNER in lineup.bots,
         "worker": _static("export_worker.js"),
-        "code": base64.b64encode(_zipped({**dict(_library()), **own_files})).decode(),
+        "code": base64.b64encode(_zipped(files)).decode(),
     }
     page = string.Template(_static("export.html")).substitute(
         title=html.escape(rules.title),
+        licences=html.escape("\n".join(map(_licence, ["dicekit", "attrs"]))),
         style=STYLE + _static("style.css"),
         settings=json.dumps(settings).replace("<", "\\u003c"),  # so that no text ends the script
         script=_static("board.js") + _static("export.js"),
@@ -67,6 +67,10 @@ def page_for(lineup: Lineup, pyodide: str) -> tuple[str, list[str]]:
 
 def _static(name: str) -> str:
     return importlib.resources.files(__package__).joinpath("static", name).read_text("utf-8")
+
+
+def _licence(package: str) -> str:
+    return f"{package}\n\n{importlib.metadata.distribution(package).read_text('licenses/LICENSE')}"
 
 
 def _library() -> Iterator[tuple[str, Path]]:
@@ -81,22 +85,38 @@ def _own_files(lineup: Lineup) -> tuple[str, dict[str, Path]]:
     if lineup.file is None:
         return lineup.rules.name, {}
     file, kind = lineup.file.resolve(), type(lineup.rules).__name__
-    root = next(folder for folder in file.parents if not (folder / "__init__.py").exists())
-    module = ".".join(file.relative_to(root).with_suffix("").parts).removesuffix(".__init__")
-    is_in_package = "." in type(lineup.rules).__module__ or file.name == "__init__.py"
-    root = root if is_in_package else file.parent
-    finder = modulefinder.ModuleFinder([str(root)], excludes=list(_BUNDLED))
-    if is_in_package:
-        finder.import_hook(module)
-    else:
-        finder.run_script(str(file))
-    paths = [Path(name) for each in finder.modules.values() if (name := vars(each)["__file__"])]
-    lacking = {name.partition(".")[0] for name in finder.badmodules}
-    lacking -= {*sys.stdlib_module_names, *_BUNDLED, *finder.modules}
+    modules = [vars(module) for module in sys.modules.copy().values() if module]
+    module = next((each for each in modules if each.get("__file__") == str(lineup.file)), {})
+    package = module.get("__package__") or ""
+    is_in_package = hasattr(sys.modules.get(package), "__path__")  # and no file like "pig.v2.py"
+    root = file.parents[len(package.split(".")) if is_in_package else 0]
+    paths, lacking = [file], set()
+    for path in paths:  # which grow meanwhile
+        for top, *rest in (name.split(".") for name in _imports(path, root)):
+            if top in {*sys.stdlib_module_names, *_BUNDLED}:
+                continue
+            stems = [root.joinpath(top, *rest[:depth]) for depth in range(len(rest) + 1)]
+            found = (p for stem in stems for p in (stem / "__init__.py", Path(f"{stem}.py")))
+            paths += [each for each in found if each.is_file() and each not in paths]
+            if not (stems[0].is_dir() or Path(f"{stems[0]}.py").is_file()):
+                lacking.add(top)
     if lacking:
         warn(f"the page will lack {join_words(sorted(lacking), 'and')}, which the rules import.")
-    files = {path.relative_to(root).as_posix(): path for path in paths}
-    return f"{module if is_in_package else file.name}:{kind}", files
+    game = module["__name__"] if is_in_package else f"{OWN_FOLDER}/{file.name}"
+    return f"{game}:{kind}", {path.relative_to(root).as_posix(): path for path in paths}
+
+
+def _imports(file: Path, root: Path) -> Iterator[str]:
+    """Yield the dotted names that a file imports. `modulefinder` fails on a namespace package."""
+    package = file.relative_to(root).parent.parts
+    yield from [".".join(package)] if package else []
+    for node in ast.walk(ast.parse(file.read_bytes())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            above = package[: len(package) + 1 - node.level] if node.level else ()
+            for alias in node.names:
+                yield ".".join(filter(None, [*above, node.module, alias.name]))
 
 
 def _beside(lineup: Lineup, files: dict[str, Path], path: Path) -> str:

@@ -1,6 +1,5 @@
 """The games on offer. Only the command line names them; a request can but choose among them."""
 
-import contextlib
 import functools
 import json
 from collections.abc import Mapping
@@ -10,18 +9,17 @@ from dicekit.core.definition.options import read_options
 from dicekit.core.plain_data import plain_data
 from dicekit.play.game import Game
 from dicekit.play.replay import BUILT_IN, require_own_name
-from dicekit.rules.referee import traits_of
 from dicekit.support.errors import BadSave, InvalidInput
 from dicekit.support.wording import quoted
 from dicekit.table import Lineup, load_game
-from dicekit.web.screen import option_fields
+from dicekit.web.screen import option_fields, seat_counts
 from dicekit.web.settings import Settings
+from dicekit.web.steps import replayed
 from dicekit.web.table import Refusal
 
 __all__ = ["DAILY", "Games"]
 
 DAILY = "five_dice"
-_MOST_SEATS = 8
 
 
 class Games:
@@ -49,7 +47,7 @@ class Games:
             next(iter(self.lineups.values())).with_options(unused)  # which refuses, with advice
         # A lineup keeps what its bots have solved, and opening a game replays every move.
         self._variant = functools.lru_cache(16)(self._variant_of)
-        self._opened = functools.lru_cache(256)(_replayed)
+        self._latest = functools.lru_cache(256)(_first_and_latest)
 
     def offers(self) -> list[dict[str, Any]]:
         """Describe each game for the lobby."""
@@ -57,7 +55,7 @@ class Games:
             {
                 "name": name,
                 "title": lineup.rules.title,
-                "seats": list(_seat_counts(lineup)),
+                "seats": list(seat_counts(lineup.rules)),
                 "options": self._open_options(name),
             }
             for name, lineup in self.lineups.items()
@@ -70,7 +68,7 @@ class Games:
         for option in options.keys() - {field["name"] for field in self._open_options(name)}:
             raise Refusal(422, f"The option {quoted(option)} cannot be set here.")
         lineup = self.lineup(name, options)
-        if seats not in (counts := _seat_counts(lineup)):
+        if seats not in (counts := seat_counts(lineup.rules)):
             raise Refusal(422, f"{lineup.rules.title} takes {counts[0]} to {counts[-1]} seats.")
         Game(lineup.rules, seats)  # the rules may refuse to start: better now than when all sit
         return lineup
@@ -81,14 +79,24 @@ class Games:
         changed = {k: v for k, v in options.items() if served.rules.options.get(k) != v}
         return self._variant(name, json.dumps(plain_data(changed))) if changed else served
 
-    def open(self, name: str, save: str) -> Game[Any]:
+    def is_hosts(self, lineup: Lineup) -> bool:
+        """Say whether a game has the host's options, and none of a visitor's."""
+        return lineup in self.lineups.values()
+
+    def open(self, name: str, save: str, steps: str) -> Game[Any]:
         """Open a table's game, under the options that it began with. Copy it before any change."""
+        served = self._served(name)
         try:
-            game: Game[Any] = self._opened(save, self._served(name))
-        except BadSave as error:  # whose message may tell hidden dice
+            latest = self._latest(save, served)
+            known, game = latest[-1] if steps.startswith(latest[-1][0]) else latest[0]
+            game = replayed(game, steps[len(known) :])
+        except Exception as error:  # whose message may tell hidden dice
             raise Refusal(
-                409, "This table is kept, but it began under other rules than the host has now."
+                409,
+                "This table is kept, but it began under other rules than the host has now. "
+                "It opens again when the host serves the rules as they were.",
             ) from error
+        latest[-1] = steps, game
         return game
 
     def _served(self, name: str) -> Lineup:
@@ -108,12 +116,10 @@ class Games:
         return [field for field in fields if field["name"] not in self._fixed[name]]
 
 
-def _replayed(save: str, served: Lineup) -> Game[Any]:
-    with contextlib.suppress(BadSave):  # the host's own rules have their scores cached
-        return Game.from_json(save, served.rules)
-    return Game.from_json(save, type(served.rules))
-
-
-def _seat_counts(lineup: Lineup) -> range:
-    fewest = traits_of(lineup.rules).fewest_players
-    return range(fewest, min(lineup.rules.max_players, max(fewest, _MOST_SEATS)) + 1)
+def _first_and_latest(save: str, served: Lineup) -> list[tuple[str, Game[Any]]]:
+    """Return a table's game before its steps, and a place for it after the last steps read."""
+    try:
+        game = Game.from_json(save, served.rules)  # the host's own rules have their scores cached
+    except BadSave:
+        game = Game.from_json(save, type(served.rules))
+    return [("", game), ("", game)]

@@ -1,6 +1,7 @@
 """The Python side of an exported page. It runs in a worker, and is asked and answers in JSON."""
 
 import json
+import sys
 from typing import Any
 
 from dicekit.play.game import Game
@@ -8,7 +9,9 @@ from dicekit.support.errors import DicekitError, InvalidInput
 from dicekit.table import Sitting, how_to_play, load_game
 from dicekit.web.screen import markup, screen_for
 
-__all__ = ["Page"]
+__all__ = ["OWN_FOLDER", "Page"]
+
+OWN_FOLDER = "own-files"  # last on the path, so that a file called `random.py` hides no module
 
 
 class Page:
@@ -24,6 +27,7 @@ class Page:
 
     def __init__(self, settings: str) -> None:
         given = json.loads(settings)
+        sys.path.append(OWN_FOLDER)
         self._lineup = self._first = load_game(given["game"], given["options"])
         self._bot_names = {name.casefold() for name in given["bots"]}
         self._sitting: Sitting
@@ -97,7 +101,8 @@ class Page:
     def _screen(self) -> dict[str, Any]:
         sitting, bot = self._sitting, self._sitting.bot_to_move
         return {
-            **screen_for(sitting, sitting.viewer),
+            **screen_for(sitting.game, sitting.viewer, sitting.game.history, sitting.board()),
+            "log": sitting.log(sitting.viewer),
             "save": sitting.game.to_json(),
             "revision": sitting.game.revision,
             "over": sitting.game.over,

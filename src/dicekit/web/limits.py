@@ -13,6 +13,7 @@ from dicekit.web.table import Refusal
 __all__ = ["Limits", "client_at"]
 
 _RATE_SECONDS = 10  # the rate is a mean over so long, since a page asks in bursts
+_MOST_HINTS = 3  # at once
 
 
 def client_at(host: str) -> str:
@@ -25,7 +26,7 @@ def client_at(host: str) -> str:
 
 
 class _Quota:
-    """So many for each client, counted anew after every so many seconds."""
+    """A fixed-window rate limit for each client."""
 
     def __init__(self, most: int, seconds: float, refusal: str) -> None:
         self._most, self._seconds, self._refusal = most, seconds, refusal
@@ -51,7 +52,7 @@ class _Quota:
 
 
 class Limits:
-    """The quotas of `requests`, new `tables` and open `streams`. No address is ever stored."""
+    """The quotas of `requests`, `tables`, `streams` and `hints`. No address is ever stored."""
 
     def __init__(self, settings: Settings) -> None:
         self.requests = _Quota(
@@ -63,3 +64,4 @@ class Limits:
         self.streams = _Quota(
             settings.max_streams, float("inf"), "You watch too many tables at once. Close some."
         )
+        self.hints = _Quota(_MOST_HINTS, float("inf"), "Wait for the hints that you asked for.")

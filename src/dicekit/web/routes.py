@@ -11,6 +11,7 @@ import attrs
 from fastapi import APIRouter, Body, Depends, Header, Query, Request, Response
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 
+from dicekit.support.background import in_background
 from dicekit.table import how_to_play
 from dicekit.web.bot_players import POLL_SECONDS
 from dicekit.web.games import DAILY
@@ -18,7 +19,7 @@ from dicekit.web.limits import Limits, client_at
 from dicekit.web.screen import markup
 from dicekit.web.settings import Settings
 from dicekit.web.store import Store
-from dicekit.web.table import Refusal, Seat, Table, hash_of, today
+from dicekit.web.table import Refusal, Seat, Table, hash_of, refusing_errors, today
 from dicekit.web.view import Visitor, view_of
 
 __all__ = ["router"]
@@ -132,8 +133,8 @@ def sit_down(
     response.set_cookie(cookie, token, _SEAT_SECONDS, path=path, httponly=True, samesite="lax")
     response.headers["Dicekit-Seat"] = quote(table.players_with([token])[0])  # the name, tidied
     # Visitors' own options wait for a first hint, so that making tables starts no solves.
-    if not table.day and table.lineup in call.store.games.lineups.values():
-        table.lineup.warm_up(table.seat_count)
+    if not table.day and call.store.games.is_hosts(table.lineup):
+        in_background(lambda: table.lineup.warm_up(table.seat_count))  # an error waits for its move
 
 
 @router.post("/tables/{table_id}/bots", status_code=204)
@@ -237,15 +238,15 @@ async def watch(
 
 
 @router.get("/tables/{table_id}/hint")
-def hint(call: Call, table: ThisTable) -> dict[str, Any]:
+async def hint(request: Request, call: Call, table: ThisTable) -> dict[str, Any]:
     """Advise a player who is to move."""
     player, sitting = call.visitor.require_seat(table), table.sitting()
     if table.day:
         raise Refusal(403, "The daily game has no hints.")
     if player not in sitting.game.to_move:
         raise Refusal(409, "A hint is for your own turn.")
-    advice = sitting.hint(player)
-    return {"move": str(advice.move), "text": advice.text, "revision": sitting.game.revision}
+    with call.limits.hints.borrow(call.client), refusing_errors("this hint"):
+        return dict(await request.app.state.bots.hint(table, player))
 
 
 @router.get("/tables/{table_id}/rules")

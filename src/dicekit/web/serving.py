@@ -15,6 +15,7 @@ from dicekit.web.app import create_app
 from dicekit.web.games import Games
 from dicekit.web.settings import Settings
 from dicekit.web.store import Store
+from dicekit.web.thinking import exit_with_parent
 
 __all__ = ["serve", "workers_app"]
 
@@ -30,7 +31,7 @@ class _Connection(H11Protocol):
 
 
 def serve(settings: Settings) -> None:
-    """Serve until told to stop. A slip in the settings shows before any worker starts."""
+    """Serve until told to stop. A mistake in the settings shows before any worker starts."""
     games = Games(settings)
     for lineup in games.lineups.values():
         if tip := lineup.tip(len(lineup.usual_players())):
@@ -57,4 +58,5 @@ def serve(settings: Settings) -> None:
 
 def workers_app() -> FastAPI:
     """Make the application in a worker, which may be a new process."""
+    exit_with_parent()
     return create_app(Settings(**json.loads(os.environ[_SETTINGS])))

@@ -17,7 +17,7 @@ from dicekit.web.table import Refusal, Seat, Table, today
 __all__ = ["Store"]
 
 # The statements that lead to each format from the one before. A file without a number is in the
-# first, or empty. Columns are only ever added, so an older release still reads a newer file.
+# first, or empty.
 _FORMATS = (
     (
         "CREATE TABLE IF NOT EXISTS tables (id TEXT PRIMARY KEY, game_name TEXT,"
@@ -33,7 +33,15 @@ _FORMATS = (
         "ALTER TABLE tables ADD COLUMN next_id TEXT",
         "UPDATE tables SET changed = strftime('%s', 'now') WHERE changed IS NULL",
     ),
+    (
+        "ALTER TABLE tables ADD COLUMN steps TEXT DEFAULT ''",
+        "ALTER TABLE tables ADD COLUMN bot_moves INTEGER DEFAULT 0",
+        "ALTER TABLE tables ADD COLUMN bot_error TEXT",
+    ),
 )
+# The fields of a `Table` that are stored as they are.
+_FIELDS: tuple[str, ...] = ("id", "seat_count", "day", "secret", "version", "next_id")
+_FIELDS += ("save", "steps", "bot_moves", "bot_error")
 _DAY_SECONDS = 24 * 60 * 60
 
 
@@ -52,7 +60,9 @@ class Store:
             raise
 
     def _upgrade(self) -> None:
-        self.run("PRAGMA journal_mode = WAL")
+        # Not WAL, which keeps changes in a second file, and in SQLite before 3.51.3 can lose them
+        # when two connections write at once: https://sqlite.org/wal.html#walresetbug
+        self.run("PRAGMA journal_mode = DELETE")
         self.run("BEGIN IMMEDIATE")
         ((found,),) = self.run("PRAGMA user_version")
         for number, statements in enumerate(_FORMATS[found:], found + 1):
@@ -72,12 +82,9 @@ class Store:
 
     def add(self, table: Table) -> None:
         """Store a new table, whose game has not begun."""
-        self.run(
-            "INSERT INTO tables (id, game_name, seat_count, day, secret, seats, options, changed)"
-            " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-            *(table.id, table.lineup.rules.name, table.seat_count, table.day, table.secret),
-            *(_seats(table), json.dumps(table.options), table.changed),
-        )
+        row = _row(table)
+        marks = ", ".join("?" * len(row))
+        self.run(f"INSERT INTO tables ({', '.join(row)}) VALUES ({marks})", *row.values())
 
     def version(self, table_id: str) -> int | None:
         """Return a number that grows with every change of a table, or None if it is gone."""
@@ -86,32 +93,24 @@ class Store:
 
     def read(self, table_id: str) -> Table:
         """Return a table, or refuse."""
-        rows = self.run(
-            "SELECT game_name, seat_count, options, day, secret, seats, save, version,"
-            " coalesce(changed, 0), next_id FROM tables WHERE id = ?",
-            table_id,
-        )
+        columns = f"game_name, options, seats, coalesce(changed, 0), {', '.join(_FIELDS)}"
+        rows = self.run(f"SELECT {columns} FROM tables WHERE id = ?", table_id)
         if not rows:
             raise Refusal(404, "There is no such table. Check the link, or make a new one.")
-        name, seat_count, options, day, secret, seats, save, *rest = rows[0]
+        name, options, seats, changed, *rest = rows[0]
+        fields = dict(zip(_FIELDS, rest, strict=True))
         options, seats = json.loads(options), tuple(Seat(**seat) for seat in json.loads(seats))
-        game = self.games.open(name, save) if save else None
+        game = self.games.open(name, fields["save"], fields["steps"]) if fields["save"] else None
         lineup = self.games.lineup(name, game.rules.options if game else options)
-        return Table(lineup, seat_count, options, day, table_id, secret, seats, game, *rest)
+        return Table(lineup, options=options, seats=seats, game=game, changed=changed, **fields)
 
     def write(self, table: Table) -> bool:
         """Store a table only if nobody has changed it since it was read, and say whether."""
-        game, bot = table.game, table.bot_to_move
-        score = None
-        if game and game.over and not game.state.left and table.day == today():
-            score = game.state.card.total
-        values = _seats(table), game and game.to_json(), time.time(), bot and bot.bot, score
+        row = _row(table) | {"version": table.version + 1}
+        changes = ", ".join(f"{column} = ?" for column in row)
+        statement = f"UPDATE tables SET {changes} WHERE id = ? AND version = ?"
         with self._lock:
-            cursor = self._database.execute(
-                "UPDATE tables SET version = version + 1, seats = ?, save = ?, changed = ?,"
-                " bot_to_move = ?, daily_score = ?, next_id = ? WHERE id = ? AND version = ?",
-                (*values, table.next_id, table.id, table.version),
-            )
+            cursor = self._database.execute(statement, (*row.values(), table.id, table.version))
             return cursor.rowcount == 1
 
     def change(self, table_id: str, change: Callable[[Table], Table]) -> Table:
@@ -124,8 +123,12 @@ class Store:
     def waiting_for_bots(self, seconds: float) -> list[str]:
         """Return the id of each table of a served game where a bot has been to move for so long."""
         query = "SELECT id, game_name FROM tables WHERE bot_to_move IS NOT NULL AND changed <= ?"
-        rows = self.run(query, time.time() - seconds)
+        rows = self.run(f"{query} AND bot_error IS NULL", time.time() - seconds)
         return [table_id for table_id, name in rows if name in self.games.lineups]
+
+    def retry_bots(self) -> None:
+        """Let the bots that met an error try again."""
+        self.run("UPDATE tables SET bot_error = NULL WHERE bot_to_move IS NOT NULL")
 
     def delete_older(self, days: int) -> None:
         """Delete the tables of served games that nobody has changed for so many days."""
@@ -148,5 +151,14 @@ class Store:
         return [{"name": json.loads(seats)[0]["name"], "score": score} for seats, score in rows]
 
 
-def _seats(table: Table) -> str:
-    return json.dumps([attrs.asdict(seat) for seat in table.seats])
+def _row(table: Table) -> dict[str, object]:
+    game, bot = table.game, table.bot_to_move
+    is_scored = game and game.over and not game.state.left and table.day == today()
+    return {name: getattr(table, name) for name in _FIELDS} | {
+        "game_name": table.lineup.rules.name,
+        "options": json.dumps(table.options),
+        "seats": json.dumps([attrs.asdict(seat) for seat in table.seats]),
+        "changed": time.time(),
+        "bot_to_move": bot and bot.bot,
+        "daily_score": game.state.card.total if game and is_scored else None,
+    }

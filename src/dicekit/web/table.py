@@ -1,31 +1,50 @@
 """One table: its seats and its game. It is never changed in place."""
 
+import contextlib
 import copy
 import datetime
 import hashlib
+import logging
 import secrets
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import attrs
 
 from dicekit import fair
-from dicekit.core.moves import Move
 from dicekit.play.game import Game
+from dicekit.support.errors import DicekitError
+from dicekit.support.limits import MAX_MOVES
 from dicekit.support.players import read_players
 from dicekit.support.wording import quoted
 from dicekit.table import Lineup, Sitting
+from dicekit.web.steps import line_for, play_text
 
-__all__ = ["Refusal", "Seat", "Table", "hash_of", "today"]
+__all__ = ["LOG", "Refusal", "Seat", "Table", "hash_of", "refusing_errors", "today"]
+
+LOG = logging.getLogger("dicekit.web")
+_MOST_BOT_MOVES = 1000  # in a row
 
 
+@attrs.define
 class Refusal(Exception):
     """A request that cannot be met, with its HTTP status."""
 
-    def __init__(self, status: int, message: str) -> None:
-        super().__init__(message)
-        self.status = status
+    status: int
+    message: str
+
+
+@contextlib.contextmanager
+def refusing_errors(what: str) -> Iterator[None]:
+    """Log an error in the rules, and refuse without its message, which may tell hidden dice."""
+    try:
+        yield
+    except (DicekitError, Refusal):
+        raise
+    except Exception as error:
+        LOG.exception(message := f"An error in the game's rules stopped {what}.")
+        raise Refusal(409, f"{message} The host's log shows it.") from error
 
 
 def today() -> str:
@@ -63,6 +82,17 @@ class Table:
     version: int = 0
     changed: float = attrs.Factory(time.time)
     next_id: str | None = None  # of the table at which its players play again
+    save: str | None = attrs.field(default=None, repr=False)  # the game before its `steps`
+    steps: str = attrs.field(default="", repr=False)
+    bot_moves: int = 0  # since a person last did anything
+    bot_error: str | None = None
+
+    @property
+    def why_stopped(self) -> str | None:
+        """Why the bots wait for a person to do something, if they do."""
+        if self.bot_moves >= _MOST_BOT_MOVES:
+            return f"The bots have stopped after {_MOST_BOT_MOVES:,} moves without a person."
+        return self.bot_error
 
     @property
     def contributions(self) -> list[str]:
@@ -72,8 +102,8 @@ class Table:
     @property
     def bot_to_move(self) -> Seat | None:
         """The seat of a bot that may move now."""
-        to_move = map(self.seat_of, self.game.to_move if self.game else ())
-        return next((seat for seat in to_move if seat.bot), None)
+        names = self.game.to_move if self.game and self.bot_moves < _MOST_BOT_MOVES else ()
+        return next((seat for seat in map(self.seat_of, names) if seat.bot), None)
 
     @property
     def is_revealed(self) -> bool:
@@ -102,10 +132,12 @@ class Table:
         return [seat.name for seat in self.seats if seat.token_hash in hashes]
 
     def overdue(self, patience: float) -> list[str]:
-        """Return the people for whom the table has waited for so many seconds."""
+        """Return the people, and any stopped bots, for whom the table has waited for `patience`."""
         if not self.game or time.time() - self.changed < patience:
             return []
-        return [name for name in self.game.to_move if not self.seat_of(name).bot]
+        return [
+            name for name in self.game.to_move if self.why_stopped or not self.seat_of(name).bot
+        ]
 
     def with_seat(self, seat: Seat) -> "Table":
         """Fill a seat. The last one starts the game."""
@@ -118,17 +150,23 @@ class Table:
         if len(table.seats) < self.seat_count:
             return table
         names, seed = [s.name for s in table.seats], fair.seed(self.secret, table.contributions)
-        return attrs.evolve(table, game=Game(self.lineup.rules, names, seed))
+        game = Game(self.lineup.rules, names, seed)
+        return attrs.evolve(table, game=game, save=game.to_json())
 
     def with_bot(self, bot: str) -> "Table":
         """Fill a seat with a bot."""
         return self.with_seat(Seat(self.lineup.name_for(bot, [s.name for s in self.seats]), bot))
 
-    def with_move(self, move: Move | str, player: str, revision: int) -> "Table":
+    def with_move(self, move: str, player: str, revision: int) -> "Table":
         """Play a move that was meant for a revision."""
-        sitting = self.sitting()
-        sitting.play(move, player, revision)
-        return attrs.evolve(self, game=sitting.game)
+        game = self.sitting().game
+        if game.revision >= MAX_MOVES:
+            raise Refusal(409, f"A table takes at most {MAX_MOVES:,} moves. Leave to end the game.")
+        with refusing_errors("this move"):
+            play_text(game, move, player, revision)
+        line = line_for(game, player, str(game.history[-1].move))
+        bot_moves = self.bot_moves + 1 if self.seat_of(player).bot else 0
+        return self._resumed(bot_moves, game=game, steps=self.steps + line)
 
     def without(self, name: str) -> "Table":
         """Take a player out of the game, or free their seat if it has not begun."""
@@ -137,10 +175,10 @@ class Table:
             return attrs.evolve(self, seats=tuple(s for s in self.seats if s is not seat))
         game = copy.copy(self.game)
         game.leave(name)
-        return attrs.evolve(self, game=game)
+        return self._resumed(game=game, steps=self.steps + line_for(game, name, None))
 
     def with_stand_in(self, name: str, bot: str | None) -> "Table":
-        """Let a bot play a person's seat, or with None give it back."""
+        """Let a bot play a seat, or with None give it back."""
         game = self.sitting().game
         if self.day:
             raise Refusal(403, "No bot plays the daily game.")
@@ -149,9 +187,12 @@ class Table:
         if bot is not None:
             self.lineup.name_for(bot, ())  # which refuses an unknown one
         seats = (attrs.evolve(s, bot=bot) if s.name == name else s for s in self.seats)
-        return attrs.evolve(self, seats=tuple(seats))
+        return self._resumed(seats=tuple(seats))
 
     def sequel(self) -> "Table":
         """Return a new table with the same options and bots, and free seats for the people."""
         bots = tuple(seat for seat in self.seats if not seat.token_hash)
         return Table(self.lineup, self.seat_count, self.options, seats=bots)
+
+    def _resumed(self, bot_moves: int = 0, **changes: Any) -> "Table":
+        return attrs.evolve(self, bot_moves=bot_moves, bot_error=None, **changes)

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from dicekit import fair
-from dicekit.board import Board, DiceRow
 from dicekit.play.replay import BUILT_IN
 from dicekit.support.errors import InvalidInput
 from dicekit.table import Lineup
@@ -39,7 +38,6 @@ class Visitor(NamedTuple):
 def view_of(table: Table, visitor: Visitor, since: int, patience: float) -> dict[str, Any]:
     """Return a table for a visitor who knows its game up to a revision."""
     you, game = visitor.player_at(table), table.game
-    board = game.board(you) if game else Board()
     return {
         "game_name": table.lineup.rules.name,
         "title": table.lineup.rules.title,
@@ -50,22 +48,26 @@ def view_of(table: Table, visitor: Visitor, since: int, patience: float) -> dict
         "seat_count": table.seat_count,
         "seats": [{"name": seat.name, "bot": seat.bot} for seat in table.seats],
         "bots": table.lineup.names_of_bots(table.seat_count),
-        "away": [seat.name for seat in table.seats if seat.bot and seat.token_hash],
+        "away": [
+            s.name for s in table.seats if s.bot and (s.token_hash or not s.name.startswith(s.bot))
+        ],
+        "stopped": table.why_stopped,
         "overdue": table.overdue(patience),
         "next": table.next_id,
         "commitment": fair.commit(table.secret),
-        "game": game and _worth(board) | game.view(you, since=since),
-        "screen": game and _screen(table, you, since, board),
+        "game": game and game.view(you, since=since),
+        "screen": game and _screen(table, you, since),
         "fairness": _fairness(table, visitor) if table.is_revealed else None,
     }
 
 
-def _screen(table: Table, you: str | None, since: int, board: Board) -> dict[str, Any]:
+def _screen(table: Table, you: str | None, since: int) -> dict[str, Any]:
     sitting = table.sitting()
     game, steps = sitting.game, sitting.game.history
+    board = game.board(you)
     sign = 1 if game.rules.lowest_wins else -1
     ranked = sorted(game.players, key=lambda n: (n not in game.winners, sign * game.totals[n]))
-    return screen_for(sitting, you, len(steps), board) | {
+    return screen_for(game, you, steps, board) | {
         # By step, as answers and the stream overlap. With no undo, a step is a revision.
         "log": [list(sentences(step, you)) for step in steps[since:]],
         "to_move": game.to_move,
@@ -74,16 +76,6 @@ def _screen(table: Table, you: str | None, since: int, board: Board) -> dict[str
         "status": board.status,
         "coach": "" if table.day else sitting.coach(),
     }
-
-
-def _worth(board: Board) -> dict[str, Any]:
-    """Tell a client that draws its own board which dice can score, and what each hold scores."""
-    for row in board.parts:
-        if isinstance(row, DiceRow) and row.worth:
-            worth = {" ".join(map(str, hold)): points for hold, points in row.worth.items()}
-            places = {place for hold in row.worth for place in hold}
-            return {"pointers": sorted(places), "worth": worth}
-    return {}
 
 
 def _fairness(table: Table, visitor: Visitor) -> dict[str, Any]:

@@ -11,8 +11,9 @@ const make = (tag, properties, ...children) => {
 
 // Start a worker, and return a function that asks it. A failure to start is every answer's error.
 function python(withNumPy) {
-  // A data URL, since a page that is opened from disk may not start a module from a blob.
-  const worker = new Worker(`data:text/javascript,${encodeURIComponent(settings.worker)}`, { type: "module" });
+  // A blob has the page's origin, so a Pyodide beside it needs no CORS. A page on disk may not start one.
+  const blob = URL.createObjectURL(new Blob([settings.worker], { type: "text/javascript" }));
+  const worker = new Worker(location.protocol === "file:" ? `data:text/javascript,${encodeURIComponent(settings.worker)}` : blob, { type: "module" });
   const send = (message) => new Promise((resolve) => {
     const { port1, port2 } = new MessageChannel();
     port1.onmessage = ({ data }) => resolve(data);
@@ -79,7 +80,7 @@ async function playBot(at) {
   const wasChoosing = !$("new").hidden;
   show(answer.error ? answer : await ask("play", answer.move, at.bot, at.revision));
   if (wasChoosing) offerNewGame();
-  if (strong?.error) $("error").textContent = `${at.bot} needs NumPy, which could not be loaded. A weaker bot stands in.`;
+  if (strong?.error) $("error").textContent = `A weaker bot stands in for ${at.bot}: ${strong.error}`;
 }
 
 $("ask-hint").onclick = async () => {
@@ -96,7 +97,7 @@ $("ask-hint").onclick = async () => {
   const quick = await ask("hint", at.mover);
   tell(quick);
   const late = await best;
-  tell(late.move ? late : { ...quick, text: quick.text?.replace(/A better answer.*/, "A better one needs NumPy, which could not be loaded.") });
+  tell(late.move ? late : { ...quick, text: quick.text?.replace(/A better answer.*/, () => `A better one failed: ${late.error}`) });
 };
 $("undo").onclick = async () => show(await ask("undo"));
 $("arrive").onclick = async () => show(await ask("arrive"));
@@ -124,7 +125,7 @@ function addSeat({ name, bot }) {
 function offerNewGame() {
   const count = $("seats").children.length;
   $("fewer").hidden = count <= settings.seats[0];
-  $("more").hidden = count >= settings.seats[1];
+  $("more").hidden = count >= settings.seats.at(-1);
   $("back").hidden = !screen;
   $("new").hidden = false;
   $("playing").hidden = true;
@@ -146,11 +147,7 @@ $("new").onsubmit = async (event) => {
   show(await ask("start", seats, Object.fromEntries(new FormData($("new")))));
 };
 
-const { error, inPython } = await ask();
+const { error } = await ask();
 $("loading").hidden = true;
-if (error) {
-  const why = inPython ? "its rules failed" : `it needs Python from ${settings.pyodide}, which could not be fetched. Are you offline? Connect, and reload`;
-  $("error").textContent = `This game cannot start: ${why}. (${error})`;
-} else if (!stored() || !show(await ask("resume", stored()))) {
-  offerNewGame();
-}
+if (error) $("error").textContent = `This game cannot start: ${error}`;
+else if (!stored() || !show(await ask("resume", stored()))) offerNewGame();

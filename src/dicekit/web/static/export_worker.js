@@ -2,12 +2,12 @@
 let page;
 
 async function start({ pyodide: indexURL, code, withNumPy, ...settings }) {
-  const { loadPyodide } = await import(`${indexURL}pyodide.mjs`);
+  const notFetched = (what) => (cause) => {
+    throw Error(`${what} could not be fetched from ${indexURL}. Are you offline? Connect, and reload. (${cause.message})`);
+  };
+  const { loadPyodide } = await import(`${indexURL}pyodide.mjs`).catch(notFetched("Python"));
   const pyodide = await loadPyodide({ indexURL, env: { DICEKIT_CACHE: "/tmp/tables" } });
-  if (withNumPy) {
-    await pyodide.loadPackage("numpy");
-    pyodide.runPython("import numpy"); // as loadPackage only logs a failure
-  }
+  if (withNumPy && !(await pyodide.loadPackage("numpy")).length) notFetched("NumPy")(Error("the console has the cause"));
   pyodide.unpackArchive(Uint8Array.from(atob(code), (letter) => letter.charCodeAt(0)), "zip");
   return pyodide.pyimport("dicekit.web.in_page").Page(JSON.stringify(settings));
 }
@@ -17,6 +17,6 @@ onmessage = async ({ data, ports: [port] }) => {
     if (page) port.postMessage(JSON.parse((await page).answer(JSON.stringify(data))));
     else await (page = start(data)), port.postMessage({});
   } catch (error) {
-    port.postMessage({ error: String(error.message ?? error).trim().split("\n").at(-1), inPython: error.name === "PythonError" });
+    port.postMessage({ error: String(error.message ?? error).trim().split("\n").at(-1) });
   }
 };

@@ -121,10 +121,12 @@ function showGame(before) {
 
 function notices() {
   if (table.screen.result) return [];
-  if (!isPlaying()) return [[table.you ? "You have left, and are watching." : "You are watching."]];
-  if (ownBot()) return [["A bot plays for you.", button("Take my seat back", () => act("/back"))]];
+  const stopped = table.stopped ? [[table.stopped]] : [];
+  if (!isPlaying()) return [...stopped, [table.you ? "You have left, and are watching." : "You are watching."]];
+  if (ownBot()) return [...stopped, ["A bot plays for you.", button("Take my seat back", () => act("/back"))]];
   const stoodIn = table.seats.filter(({ name }) => table.away.includes(name) && table.screen.to_move.includes(name));
   return [
+    ...stopped,
     ...stoodIn.map(({ name, bot }) => [element("span", {}, `The bot ${bot} plays for `, named(name), ".")]),
     ...table.overdue.filter((name) => name !== table.you).slice(0, 1).map((name) => [
       element("span", {}, named(name), " has not moved for a while."),

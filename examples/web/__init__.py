@@ -1,1 +1,0 @@
-"""A game table for the browser."""

@@ -1,0 +1,35 @@
+"""A table's steps as lines of JSON, so that a move adds a line and replays no earlier move."""
+
+import copy
+import json
+from typing import Any
+
+from dicekit.play.game import Game
+from dicekit.support.errors import BadSave
+
+__all__ = ["line_for", "play_text", "replayed"]
+
+
+def line_for(game: Game[Any], player: str, move: str | None) -> str:
+    """Return the line of a game's last move, or with None its last departure, with the results."""
+    return json.dumps([player, move, list(game.totals.values()), game.over, game.winners]) + "\n"
+
+
+def play_text(game: Game[Any], text: str, player: str, revision: int) -> None:
+    """Play a move as typed. A legal move's own text comes before the rules' `parse_move`."""
+    move = next((move for move in game.moves(player) if str(move) == text), text)
+    game.play(move, player=player, expect=revision)
+
+
+def replayed(game: Game[Any], lines: str) -> Game[Any]:
+    """Return a copy of a game after these steps, each of which must have its stored results."""
+    game = copy.copy(game)
+    for line in lines.splitlines(keepends=True):
+        player, move, *_ = json.loads(line)
+        if move is None:
+            game.leave(player)
+        else:
+            play_text(game, move, player, game.revision)
+        if line_for(game, player, move) != line:
+            raise BadSave(f"step {game.revision} has other results now.", "bad_replay")
+    return game
