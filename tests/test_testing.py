@@ -109,3 +109,12 @@ def test_the_strategies_fit_their_game(state, hold, dice):
 )
 def test_the_strategies_reach_rare_cases(strategy, rare):
     assert rare(find(strategy, rare, settings=settings(max_examples=2000, phases=[Phase.generate])))
+
+
+def test_the_failing_move_is_given_with_its_dice():
+    def apply(self, state, move, thrown):
+        assert list(thrown) != [4]
+        return Pig.apply(self, state, move, thrown)
+
+    with pytest.raises(AssertionError, match=r"It fails at:\n  Player \d: roll -> 4$"):
+        check_rules(type("Broken", (Pig,), {"name": "broken", "apply": apply})())

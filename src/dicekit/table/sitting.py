@@ -11,6 +11,7 @@ from dicekit.bots import Bot
 from dicekit.core.moves import Move
 from dicekit.core.state import State
 from dicekit.play.game import Game
+from dicekit.play.log import sentences
 from dicekit.play.view import seen_as_mover
 from dicekit.review import review
 from dicekit.rules.referee import game_over, traits_of
@@ -18,7 +19,6 @@ from dicekit.support.errors import IllegalMove
 from dicekit.support.players import find_player
 from dicekit.table.hints import Hint
 from dicekit.table.lineup import Lineup
-from dicekit.table.log import sentences
 
 __all__ = ["Sitting"]
 
@@ -27,7 +27,8 @@ class Sitting:
     """A game as every screen drives it. It never plays a person's move for them.
 
     At one shared screen, draw `board()`, and while `handover` names someone, wait for them to
-    `arrive`. Where each has a screen, pass their name to every method.
+    `arrive`. Where each has a screen, draw `game.board(name)`, and pass the name to `play`,
+    `hint`, `undo` and `log`.
 
     >>> from dicekit import FiveDice, Game
     >>> sitting = Sitting(Game(FiveDice(), ["Ann", "Novice"], seed=7))
@@ -40,7 +41,7 @@ class Sitting:
         game: The game, new or resumed.
         lineup: Its bots and hints; by default its ladder's.
         bots: The bot in each seat that has one. By default, a player with a bot's name is that bot.
-        save: Called with the game after every change.
+        save: Called with the game after every change. If it raises, the change still stands.
     """
 
     def __init__(
@@ -59,7 +60,7 @@ class Sitting:
 
     @property
     def people(self) -> tuple[str, ...]:
-        """The players who are no bots."""
+        """The human players."""
         return tuple(name for name in self.game.players if name not in self.bots)
 
     @property
@@ -100,7 +101,7 @@ class Sitting:
         return self.game.board(self.viewer)
 
     def log(self, reader: str | None = None, start: int = 0) -> list[str]:
-        """Tell the game to a player or an onlooker, from so many steps of its history on."""
+        """Tell the game to a player or an onlooker, from step `start` of its history on."""
         reader = reader and find_player(reader, self.game.players)
         return [text for step in self.game.history[start:] for text in sentences(step, reader)]
 

@@ -1,5 +1,6 @@
 """Playing random games, and checking each step against the contract of a rule set."""
 
+import functools
 import json
 import random
 from typing import Any
@@ -47,8 +48,8 @@ def check_rules(
     - positions that share a `search_key` have the same future, and unless `order_matters`, so
       has a throw in another order;
     - with secrets: throws that lead to positions which look the same to a player also give that
-      player the same events and view, the mover's moves need no secret, and `imagine` agrees
-      with what was seen.
+      player the same events and view; equal views give equal boards, logs, prompts and hints;
+      the mover's moves need no secret; and `imagine` agrees with what was seen.
 
     It warns if the winners suggest a `lowest_wins` or a `team_count` that is not declared.
 
@@ -59,14 +60,11 @@ def check_rules(
     read_count(max_moves, "max_moves")
     seed = read_seed(seed)
     try:
-        traits_of(rules).family.check_scores(None)
+        traits = traits_of(rules)
+        traits.family.check_scores(None)
     except DicekitError as error:
         raise AssertionError(str(error)) from error
-    seats = range(
-        traits_of(rules).fewest_players,
-        min(rules.max_players, traits_of(rules).fewest_players + 2) + 1,
-    )
-    traits = traits_of(rules)
+    seats = range(traits.fewest_players, min(rules.max_players, traits.fewest_players + 2) + 1)
     has_own_key = merges_positions(rules) and not (traits.inherits_key and traits.follows_tables)
     keys = {players: KeyCheck(Graph(rules, None)) for players in seats if has_own_key}
     finals = []
@@ -100,6 +98,7 @@ class _Trial:
     """One random game, checked at every move."""
 
     game: Game[Any] | None = None
+    trying = ""  # the step that is being checked, which is not yet in the history
 
     def __init__(self, rules: RuleSet[Any], keys: KeyCheck | None, players: int, seed: str) -> None:
         self.keys = keys
@@ -107,10 +106,14 @@ class _Trial:
         self.rng = random.Random(seed)
         self.throws: set[tuple[int, int, int]] = set()
 
+    def note_step(self, player: str, move: object, thrown: object = None) -> None:
+        self.trying = f"{player}: {move} -> {thrown}" if thrown else f"{player}: {move}"
+
     def report(self) -> str:
         start = f"In Game({self.rules!r}, {self.players}, seed={self.seed!r})"
         steps = self.game.history if self.game else ()
-        return f"{start}, after:\n{transcript(steps)}" if steps else f"{start}, before any move."
+        past = f"after:\n{transcript(steps)}" if steps else "before any move."
+        return f"{start}, {past}" + f"\nIt fails at:\n  {self.trying}" * bool(self.trying)
 
     def play_out(self, max_moves: int, someone_leaves: bool) -> State:
         game: Game[State] = Game(self.rules, self.players, self.seed)
@@ -125,9 +128,12 @@ class _Trial:
                 self.check_save_and_view(game)
             is_waited_for = someone_leaves and len(game.to_move) > 1 and self.rng.random() < 0.2
             if (number == leaves_at or is_waited_for) and not state.left:
-                game.leave(self.rng.choice(game.to_move if is_waited_for else state.playing))
+                name = self.rng.choice(game.to_move if is_waited_for else state.playing)
+                self.note_step(name, "leaves")
+                game.leave(name)
             else:
                 self.check_and_move(game)
+            self.trying = ""
             require(_snapshot(state) == before, "a state was changed in place.")
         require(game.over, f"the game has not ended after {max_moves:,} moves (max_moves).")
         require(set(game.winners) <= set(game.state.playing), "a winner is not in the game.")
@@ -150,6 +156,7 @@ class _Trial:
         for move in self.rng.sample(moves, min(len(moves), _MOVES_TRIED)):
             self.check_listed(state, before, move)
         move = self.rng.choice(moves)
+        self.note_step(state.player, move)
         read = self.rules.parse_move(str(move), state)
         require(read == move, f"the text {str(move)!r} of {move!r} is read as {read!r}.")
         if self.rules.throws(state, move):
@@ -158,13 +165,15 @@ class _Trial:
             self.throws.add(throw)
         if self.keys:
             self.keys.played(state, move)
-        check_secrets(game, state, move, self.rng)
+        check_secrets(game, state, move, self.rng, functools.partial(self.note_step, state.player))
         game.play(move, player=state.player)
 
     def check_listed(self, state: State, before: object, move: Move) -> None:
+        self.note_step(state.player, move)
         try:
             referee = referee_for(self.rules)
             faces = referee.throw_for(state, referee.admit(state, move)[0]).sample(self.rng)
+            self.note_step(state.player, move, faces)
             after, events = self.rules.step(state, move, faces)
         except DicekitError as error:
             raise AssertionError(f"{str(move)!r} is listed, but refused: {error}") from error

@@ -1,48 +1,81 @@
 """Hunting for leaks in a game with secrets."""
 
 import copy
+import json
 import random
+from collections.abc import Callable
 from typing import Any
 
-from dicekit.core.dice import Dice
 from dicekit.core.moves import Move
 from dicekit.core.state import State
 from dicekit.play.game import Game
+from dicekit.play.log import sentences
+from dicekit.play.view import seen_as_mover
 from dicekit.rules.referee import referee_for, traits_of
 from dicekit.support.wording import quoted
 
 __all__ = ["check_secrets", "require"]
 
-_THROWS_TRIED = 6
+_THROWS_TRIED, _OTHER_MOVES_TRIED = 6, 3
 
 
-def check_secrets(game: Game[Any], state: State, move: Move, rng: random.Random) -> None:
+def check_secrets(
+    game: Game[Any], state: State, move: Move, rng: random.Random, note_step: Callable[..., None]
+) -> None:
     """Raise `AssertionError` if a position, or the move about to be played, gives a secret away."""
     referee = referee_for(game.rules)
     if not referee.traits.has_secrets:
         return
     _check_the_movers_side(state, rng)
-    throw = referee.throw_for(state, move)
-    twins: dict[Dice, Game[Any]] = {}
-    for _ in range(_THROWS_TRIED if throw.count else 0):
-        thrown, twin = throw.sample(rng), copy.copy(game)
-        twin.play(move, thrown, player=state.player)
-        twins[thrown] = twin
+    moves, twins = referee.playable(state), {}
+    others = rng.sample(moves, min(len(moves), _OTHER_MOVES_TRIED))
+    for each in *[move] * _THROWS_TRIED, *others:
+        thrown = referee.throw_for(state, each).sample(rng)
+        if (label := f"{str(each)!r} with {thrown}" if thrown else repr(str(each))) not in twins:
+            twins[label] = copy.copy(game)
+            note_step(each, thrown)
+            twins[label].play(each, thrown, player=state.player)
+    note_step(move)
     for player in None, *game.players:
-        by_looks: dict[State, tuple[Dice, Game[Any]]] = {}
-        for thrown, twin in twins.items():
-            other, earlier = by_looks.setdefault(
-                referee.seen_by(twin.state, player), (thrown, twin)
-            )
-            if earlier.state == twin.state:
-                continue
-            one, two = earlier.view(player), twin.view(player)
-            for key in (key for key in one if one[key] != two.get(key)):
-                raise AssertionError(
-                    f"{str(move)!r} with {other} and with {thrown} look the same to "
-                    f"{player or 'an onlooker'} by seen_by, but their view's {key!r} differs: "
-                    f"{one[key]} and {two.get(key)}. Hide it in event_seen_by, or in view."
-                )
+        _check_what_is_shown(twins, player)
+
+
+def _check_what_is_shown(twins: dict[str, Game[Any]], player: str | None) -> None:
+    """Compare games that differ in their last step, which their labels describe."""
+    by_position: dict[object, str] = {}
+    by_view: dict[object, str] = {}
+    views = {label: twin.view(player) for label, twin in twins.items()}
+    for label, twin in twins.items():
+        last, seen = twin.history[-1], referee_for(twin.rules).seen_by(twin.state, player)
+        other = by_position.setdefault((last.move, seen), label)
+        if twins[other].state != twin.state:
+            advice = "Hide it in event_seen_by, or in view."
+            _require_equal({other: views[other], label: views[label]}, player, advice)
+        own_step = (last.move, last.thrown) if player == last.player else None
+        other = by_view.setdefault((own_step, json.dumps(views[label])), label)
+        if other != label:
+            screens = {each: _screen(twins[each], player) for each in (other, label)}
+            _require_equal(screens, player, "Hide it in seen_by, and not only in view.")
+
+
+def _screen(game: Game[Any], player: str | None) -> dict[str, object]:
+    board, mover = game.board(player), seen_as_mover(game.state, player)
+    return {
+        "prompt": mover and [game.rules.describe(move, mover) for move in board.moves],
+        "board": str(board),
+        "board in HTML": board.html(),
+        "log": list(sentences(game.history[-1], player)),
+        "position for hints and bots": mover,
+    }
+
+
+def _require_equal(shown: dict[str, dict[str, Any]], player: str | None, advice: str) -> None:
+    one, two = shown.values()
+    for key in (key for key in one | two if one.get(key) != two.get(key)):
+        raise AssertionError(
+            f"{' and '.join(shown)} should look the same to {player or 'an onlooker'}, but their "
+            f"{key!r} differs: {one.get(key)} and {two.get(key)}. {advice}"
+        )
 
 
 def _check_the_movers_side(state: State, rng: random.Random) -> None:
@@ -52,7 +85,7 @@ def _check_the_movers_side(state: State, rng: random.Random) -> None:
     same_turn = (seen.seat, seen.over) == (state.seat, state.over)
     require(same_turn, "seen_by must leave `seat` and `over` as they are.")
     same_moves = tuple(rules.moves(seen)) == tuple(rules.moves(state))
-    require(same_moves, "the mover's moves hang on what seen_by hides, and so give it away.")
+    require(same_moves, "the mover's moves depend on what seen_by hides, and so give it away.")
     # A bot imagines only when it has a choice. Before that, its own dice may not be thrown yet.
     if not traits_of(rules).can_imagine or len(rules.moves(state)) < 2:
         return
