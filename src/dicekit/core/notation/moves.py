@@ -11,7 +11,7 @@ import attrs
 
 from dicekit.core.dice import Dice, special_kinds
 from dicekit.core.hold import Hold, leftmost_twin
-from dicekit.core.moves import Bank, Move, Roll, Score, Strike
+from dicekit.core.moves import Bank, Move, Roll, Score, Strike, with_leftmost_hold
 from dicekit.core.notation.box_names import BoxNames
 from dicekit.core.notation.faces import in_digits
 from dicekit.core.notation.kinds import read_places, with_kind_names
@@ -35,6 +35,7 @@ _STANDARD = (Roll, Bank, Score, Strike)
 _EVERYTHING = ("all", "everything", "them all", "all dice", "it")
 _NOTHING = ("none", "nothing")
 _ALL_BUT = ("all but ", "all except ")
+_BETWEEN_NUMBERS = re.compile(r"(?<=\d)( ?[x×*] ?|[-–])(?=\d)")
 _EXAMPLES = "'roll', 'keep 1 5', 'bank 1 5', 'score full house' or 'strike ones'"
 
 
@@ -47,6 +48,7 @@ class MoveReader(NamedTuple):
         boxes: The game's boxes, if it has any.
         take_all: Gives the hold that "all" means for `Roll` or `Bank`, if not simply every die.
         banks_by_kind: Whether it matters which kinds of dice a bank leaves.
+        describe: Gives the text that players are shown, if the rules word their moves themselves.
     """
 
     legal: Sequence[Move] = ()
@@ -54,10 +56,13 @@ class MoveReader(NamedTuple):
     boxes: BoxNames | None = None
     take_all: Callable[[type[Roll | Bank]], Hold | None] = lambda _kind: None
     banks_by_kind: bool = False
+    describe: Callable[[Move], str] | None = None
 
     def read(self, text: str) -> Move:
         """Return the move that a text means."""
         plain = _plain(text)
+        if described := self._described_as(text):
+            return self._only_legal(text, described)
         own = [move for move in self.legal if type(move) not in _STANDARD]
         # The more exact readings go first, for moves that differ only in case or in brackets.
         for spelling in str, _plain, _bare_words:
@@ -83,6 +88,19 @@ class MoveReader(NamedTuple):
         what = "a move that can be played now" if self.legal else "a move"
         examples = _examples(self.legal, self.dice) or _EXAMPLES
         raise InvalidInput(f"cannot read {quoted(text)} as {what}. Try {examples}.", "bad_move")
+
+    def _described_as(self, text: str) -> list[Move]:
+        """Return the legal moves that are shown as this text, unless it is a move's own text."""
+        if self.describe is None or by_own_text(text, self.legal) in self.legal:
+            return []
+        shown = {move: self.describe(move) for move in self.legal}
+        same = [move for move in shown if shown[move] == text]
+        same = same or [move for move in shown if _bare_words(shown[move]) == _bare_words(text)]
+        return [
+            move
+            for move in same
+            if (twin := with_leftmost_hold(move, self.dice)) == move or twin not in same
+        ]
 
     def _loose_spellings(self, move: Move) -> Iterator[list[str]]:
         """Go through a move's words, and the same with a label for its field `face`."""
@@ -212,9 +230,7 @@ def _bare_words(text: str) -> list[str]:
 
 def _loose_words(plain: str) -> list[str]:
     """Return a move's words without what people vary: `bid three fours` is `bid 3 x 4`."""
-    spaced = re.sub(
-        r"(?<=\d) ?[x×*] ?(?=\d)|['’](?=s\b)", lambda m: " " * (m[0] not in "'’"), plain
-    )
+    spaced = _BETWEEN_NUMBERS.sub(" ", re.sub(r"['’](?=s\b)", "", plain))
     words = _words(in_digits(spaced.rstrip(" .!").replace("_", " ")))
     return [re.sub("(?<=.)(e?s|e)$", "", word) for word in words if word != "and"]
 
