@@ -1,14 +1,18 @@
 """The command, run in this process."""
 
 import io
+import multiprocessing
 import sys
+from concurrent.futures import ProcessPoolExecutor
+from types import SimpleNamespace
 
 import pytest
 
 from dicekit import Farkle, FiveDice, Game, GDice
-from dicekit.cli import main
-from dicekit.table import load_game
+from dicekit.cli import main, play_at_prompt
+from dicekit.table import Sitting, load_game
 from tests.helpers import ROOT, advance
+from tests.table.test_sitting import Ballot
 
 RULES = """
 import attrs
@@ -73,7 +77,9 @@ def test_a_file_is_played_saved_and_resumed_with_its_options(dicekit, tmp_path, 
 def test_no_other_file_is_written_over(dicekit, tmp_path, content):
     (tmp_path / "notes").write_text(content)
     assert "notes" in dicekit("play", "gdice", "--save", "notes", status=2)
-    assert "no saved game" in dicekit("play", "gdice", "Ann", typed=["save notes", "save ~a\0b"])
+    assert "holds something else" in dicekit(
+        "play", "gdice", "Ann", typed=["save notes", "save ~a\0b"]
+    )
     assert (tmp_path / "notes").read_text() == content
 
 
@@ -110,8 +116,9 @@ def test_check_sends_a_large_game_to_learning(dicekit, monkeypatch):
     assert "too large to solve in seconds" in shown and "dicekit learn summit.py" in shown
 
 
-def test_a_console_that_lacks_a_character(monkeypatch):
-    console = io.TextIOWrapper(io.BytesIO(), "cp1252")
+@pytest.mark.parametrize("errors", ["strict", "surrogateescape"])
+def test_a_console_that_lacks_a_character(monkeypatch, errors):
+    console = io.TextIOWrapper(io.BytesIO(), "cp1252", errors)
     monkeypatch.setattr(sys, "stdout", console)
     monkeypatch.setattr(sys, "stdin", io.StringIO())
     monkeypatch.setattr("dicekit.table.Lineup.warm_up", lambda *_: None)
@@ -152,3 +159,79 @@ def test_balance_varies_options_and_uses_the_learner(dicekit, tmp_path):
     assert "rolls" in dicekit(*command, "--vary", "rolls=1,x", status=2)
     dicekit("learn", "solo.py", "--games", 20)
     assert "Master or Learner played" in dicekit(*command, "--vary", "rolls=1,2")
+
+
+@pytest.mark.parametrize("output", ["solo.py", "./house.py", "link.html"])
+def test_a_page_replaces_only_a_page(dicekit, tmp_path, output):
+    (tmp_path / "solo.py").write_text(RULES + "import house")
+    (tmp_path / "house.py").write_text("BUST = 1")
+    (tmp_path / "link.html").hardlink_to(tmp_path / "solo.py")
+    before = (tmp_path / output).read_text()
+    assert "not a web page" in dicekit("export", "solo.py", "-o", output, status=2)
+    assert (tmp_path / output).read_text() == before
+    assert dicekit("export", "solo.py") == dicekit("export", "solo.py")
+
+
+def test_save_replaces_only_its_own_game(dicekit, tmp_path):
+    dicekit("play", "gdice", "Ann", typed=["save", "roll", "save"])
+    shown = dicekit("play", "gdice", "Bob", typed=["save dicekit-game.json", "save"])
+    saved = {path.name: Game.load(path) for path in tmp_path.glob("*.json")}
+    assert "holds something else" in shown
+    assert {name: (game.player, game.revision) for name, game in saved.items()} == {
+        "dicekit-game.json": ("Ann", 1),
+        "dicekit-game-2.json": ("Bob", 0),
+    }
+
+
+def test_moves_of_another_program_are_kept_and_the_next_turn_is_shown(dicekit, monkeypatch):
+    lines, prompts = iter(["roll", "summa", "save mine.json", "quit"]), []
+
+    def typed(prompt):
+        prompts.append(prompt)
+        if len(prompts) == 2:
+            advance(Game.load("game.json"), 5).save("game.json")
+        return next(lines)
+
+    monkeypatch.setattr("builtins.input", typed)
+    assert "Not saved" in dicekit("play", "gdice", "Ann", "Bob", "--save", "game.json")
+    assert prompts == ["Ann> ", "Ann> ", "Bob> ", "Bob> "]
+    assert (Game.load("game.json").revision, Game.load("mine.json").revision) == (6, 2)
+
+
+def test_the_list_of_moves_names_no_hidden_die(dicekit, tmp_path):
+    blind = "    def seen_by(self, state, player):\n        return state.replace(dice=None)\n"
+    blind += "    def event_seen_by(self, event, player):\n        return None\n"
+    moves = "    def moves(self, state):\n        return [Roll(), Roll([0])]\n"
+    source = f"from dicekit import GDice, Roll\nclass Blind(GDice):\n    name = 'b'\n{blind}{moves}"
+    (tmp_path / "blind.py").write_text(source)
+    play = "play", "blind.py", "Ann", "--seed"
+    assert len({dicekit(*play, seed, typed=["roll", "moves"]) for seed in range(4)}) == 1
+
+
+def test_a_windows_console_is_cleared_between_players(monkeypatch, capsys):
+    sitting, commands = Sitting(Game(Ballot(), ["Ann", "Bob"])), []
+    monkeypatch.setattr("dicekit.table.Lineup.warm_up", lambda *_: None)
+    monkeypatch.setattr(sys, "stdin", io.StringIO("\npick 1\n"))
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    windows = SimpleNamespace(platform="win32", stdout=sys.stdout)
+    monkeypatch.setattr("dicekit.cli.prompt.sys", windows)
+    monkeypatch.setattr("os.system", commands.append)
+    play_at_prompt(sitting)
+    assert commands == ["cls"]
+
+
+@pytest.mark.parametrize("name", ["code.py", "my.v2.py", "GAME.PY", "attrs.py"])
+def test_rules_from_any_file_name_reach_a_spawned_worker(dicekit, tmp_path, name):
+    (file := tmp_path / "games" / name).parent.mkdir()
+    file.write_text(RULES)
+    rules, spawn = load_game(str(file)).rules, multiprocessing.get_context("spawn")
+    with ProcessPoolExecutor(1, spawn, initializer=load_game, initargs=(str(file),)) as pool:
+        assert pool.submit(repr, rules).result() == repr(rules)
+
+
+def test_only_a_lone_tilde_is_the_home_folder(dicekit, tmp_path, monkeypatch):
+    (tmp_path / "home").mkdir()
+    for name in "HOME", "USERPROFILE":
+        monkeypatch.setenv(name, str(tmp_path / "home"))
+    dicekit("play", "gdice", "Ann", typed=["save ~game.json", "save ~/game.json"])
+    assert (tmp_path / "~game.json").exists() and (tmp_path / "home" / "game.json").exists()

@@ -5,12 +5,23 @@ import math
 from pathlib import Path
 
 from dicekit.support.errors import InvalidInput
+from dicekit.support.files import require_writable
 from dicekit.support.wording import quoted
 from dicekit.table import Lineup, load_game
 
-__all__ = ["GAME_HELP", "add_game", "add_settings", "file_named", "game_of", "pairs_of", "seconds"]
+__all__ = [
+    "GAME_HELP",
+    "add_game",
+    "add_settings",
+    "file_named",
+    "game_of",
+    "pairs_of",
+    "require_page",
+    "seconds",
+]
 
 GAME_HELP = "five-dice, gdice, farkle, file.py, file.py:Class or module:Class"
+_PAGE_START = b"<!doctype html"
 
 
 def add_settings(parser: argparse.ArgumentParser) -> None:
@@ -45,6 +56,15 @@ def file_named(text: str) -> Path:
     """Read a typed path. Only a lone ~ is the home folder: ~game.json is a name like any other."""
     path = Path(text)
     return path.expanduser() if path.parts[:1] == ("~",) else path
+
+
+def require_page(path: Path) -> None:
+    """Refuse to write a page over any other kind of file, such as the rules or what they import."""
+    if require_writable(path).is_file():
+        with path.open("rb") as file:
+            if file.read(len(_PAGE_START)).lower() not in (b"", _PAGE_START):
+                message = f"{path} exists and is not a web page. Give another file with -o."
+                raise InvalidInput(message, "bad_argument")
 
 
 def seconds(text: str) -> float:

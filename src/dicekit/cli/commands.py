@@ -1,4 +1,4 @@
-"""Reading the command line, and turning a slip into a message."""
+"""Reading the command line, and turning a usage error into a message."""
 
 import argparse
 import io
@@ -31,7 +31,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         parser.parse_args(given or ["--help"])  # which exits
     options = parsers[given[0]].parse_intermixed_args(given[1:])
     for stream in sys.stdin, sys.stdout:
-        if isinstance(stream, io.TextIOWrapper) and stream.errors == "strict":
+        if isinstance(stream, io.TextIOWrapper) and stream.errors != "replace":
             stream.reconfigure(errors="replace")  # a console may lack a character of a name
     try:
         with warnings.catch_warnings():

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from dicekit.cli.arguments import add_game, file_named, game_of
+from dicekit.cli.arguments import add_game, file_named, game_of, require_page
 from dicekit.cli.prompt import say
 from dicekit.rules.referee import traits_of
 from dicekit.support.files import write_atomically
@@ -25,6 +25,7 @@ def run(arguments: argparse.Namespace) -> None:
     """Write the page."""
     lineup = game_of(arguments)
     path = arguments.output or Path(f"{lineup.rules.name}.html")
+    require_page(path)
     page, files = page_for(lineup, arguments.pyodide)
     write_atomically(path, page.encode())
     source = f" Anyone who has it can read {', '.join(files)}." if files else ""

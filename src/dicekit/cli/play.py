@@ -4,9 +4,11 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from dicekit.bots.learnt_files import LEARNER, LearntFiles
+from dicekit.bots.best import LEARNER
+from dicekit.bots.learnt_files import LearntFiles
 from dicekit.cli.arguments import GAME_HELP, add_settings, file_named, game_of, pairs_of, seconds
 from dicekit.cli.prompt import ask, play_at_prompt, say
+from dicekit.cli.saving import note_content, save
 from dicekit.play.game import Game
 from dicekit.play.replay import BUILT_IN
 from dicekit.support.errors import InvalidInput
@@ -38,18 +40,20 @@ def run(arguments: argparse.Namespace) -> None:
                 command = LearntFiles(lineup.rules, lineup.file).command(len(game.players))
                 raise InvalidInput(f"the Learner has yet to learn this. Run: {command}")
     if path:
-        game.save(path)  # so that a file that cannot be written shows before any move
-    save = (lambda game: game.save(path)) if path else None
-    play_at_prompt(Sitting(game, lineup, save=save), arguments.pace)
+        save(game, path)  # so that a file that cannot be written shows before any move
+    sitting = Sitting(game, lineup, save=(lambda game: save(game, path)) if path else None)
+    play_at_prompt(sitting, arguments.pace)
 
 
 def _resumed(arguments: argparse.Namespace) -> tuple[Game[Any], Lineup]:
+    content = arguments.save.read_bytes()  # first, so that a change while it loads is noticed
     if arguments.game is None:
         game: Game[Any] = Game.load(arguments.save)
         lineup = Lineup(game.rules)
     else:
         lineup = game_of(arguments)
         game = Game.load(arguments.save, lineup.rules if arguments.set else type(lineup.rules))
+    note_content(game, arguments.save, content)
     say(f"Resuming {arguments.save}, with its own players and dice.")
     return game, lineup.with_options(game.rules.options)
 

@@ -1,5 +1,6 @@
 """A sitting at a prompt, line by line."""
 
+import os
 import sys
 import time
 from collections.abc import Callable
@@ -7,9 +8,10 @@ from typing import TypeVar
 
 from dicekit.board.text import wrapped
 from dicekit.cli.arguments import file_named
+from dicekit.cli.saving import default_file, save
 from dicekit.core.moves import Roll
-from dicekit.play.game import Game
-from dicekit.support.errors import BadSave, DicekitError, InvalidInput
+from dicekit.play.view import seen_as_mover
+from dicekit.support.errors import DicekitError
 from dicekit.table import Sitting, how_to_play
 
 __all__ = ["ask", "play_at_prompt", "say"]
@@ -53,6 +55,7 @@ class _Prompt:
         self._sitting, self._game = sitting, sitting.game
         self._pace = pace if sys.stdout.isatty() else 0
         self._told = max(len(self._game.history) - 3, 0)  # steps
+        self._save_error = ""
 
     def play(self) -> None:
         sitting, game = self._sitting, self._game
@@ -66,7 +69,7 @@ class _Prompt:
             self._tell()
             if sitting.bot_to_move:
                 time.sleep(self._pace)
-                sitting.play_bot()
+                self._attempt(sitting.play_bot)
             elif sitting.handover:
                 self._hand_over()
             else:
@@ -82,7 +85,12 @@ class _Prompt:
     def _tell(self) -> None:
         for sentence in self._sitting.log(self._sitting.viewer, self._told):
             say(sentence)
-        self._told = len(self._game.history)
+        error, self._save_error, self._told = self._save_error, "", len(self._game.history)
+        if error and self._game.over:
+            say(f"Not saved: {error}.")
+            ask("Save it as: ", self._save_as)
+        elif error:
+            say(f"Not saved: {error}. To keep this game, type: save FILE")
 
     def _hand_over(self) -> None:
         if input(f"\nPass the screen to {self._sitting.handover}, who presses Enter. ") == "quit":
@@ -94,15 +102,28 @@ class _Prompt:
         person, is_private = sitting.viewer, sitting.is_private
         self._show()
         while self._game.revision == revision:
-            ask(f"{person}> ", self._obey)
+            ask(f"{person}> ", lambda text: self._attempt(lambda: self._obey(text)))
         self._told = min(self._told, len(self._game.history))
-        if is_private and sitting.viewer != person:
-            print(_CLEAR_SCREEN if sys.stdout.isatty() else "", end="")
+        if is_private and sitting.viewer != person and sys.stdout.isatty():
+            _clear_screen()
+
+    def _attempt(self, action: Callable[[], object]) -> None:
+        """Run an action. If its move stands but could not be saved, play goes on and says so."""
+        revision = self._game.revision
+        try:
+            action()
+        except (DicekitError, OSError) as error:
+            if self._game.revision == revision:
+                raise
+            self._save_error = str(error).rstrip(".")
 
     def _obey(self, text: str) -> None:
         sitting, game = self._sitting, self._game
-        moves = game.moves(sitting.viewer)
-        is_move = text.lower() in map(str, moves)  # which goes before a command of its name
+        moves, seen = game.moves(sitting.viewer), seen_as_mover(game.state, sitting.viewer)
+        assert seen is not None
+        texts = dict.fromkeys(game.rules.describe(move, seen) for move in moves)
+        spellings = [each.lower() for each in (*texts, *map(str, moves))]
+        is_move = text.lower() in spellings  # which goes before a command of its name
         match ["a move"] if is_move else text.lower().split():
             case ["quit" | "exit"]:
                 raise EOFError
@@ -111,30 +132,29 @@ class _Prompt:
             case ["rules"]:
                 print(how_to_play(game.rules))
             case ["moves"]:
-                texts = (game.rules.describe(move, game.state) for move in moves)
-                say(", ".join(dict.fromkeys(texts)))
+                say(", ".join(texts))
             case ["hint"]:
                 say(sitting.hint().text)
             case ["undo"]:
                 sitting.undo()
                 say("Taken back.")
-            case ["save", *_] if not any(str(move).startswith("save") for move in moves):
-                self._save_as(text[len("save") :].strip() or "dicekit-game.json")
-            case [] if len(moves) == 1 or (game.dice is None and Roll() in moves):
+            case ["save", *_] if not any(each.startswith("save") for each in spellings):
+                self._save_as(text[len("save") :].strip())
+            case [] if len(moves) == 1 or (seen.dice is None and Roll() in moves):
                 sitting.play(moves[0] if len(moves) == 1 else Roll())
             case []:
                 say("Type a move, or help.")
             case _:
                 sitting.play(text)
 
-    def _save_as(self, text: str) -> None:
-        """Save the game, over nothing but another saved game."""
-        path = file_named(text)
-        try:
-            if "\0" not in text and path.is_file():
-                Game.load(path)
-        except BadSave as error:
-            if error.code != "unknown_rules":  # which is a saved game of someone's own rules
-                raise InvalidInput(f"{text!r} is no saved game. Choose another name.") from None
-        self._game.save(path)
+    def _save_as(self, name: str) -> None:
+        path = file_named(name) if name else default_file(self._game)
+        save(self._game, path)
         say(f"Saved as {str(path)!r}.")
+
+
+def _clear_screen() -> None:
+    if sys.platform == "win32":  # whose classic console ignores escape sequences
+        os.system("cls")
+    else:
+        print(_CLEAR_SCREEN, end="")

@@ -1,8 +1,10 @@
 """Finding the game that a command line names. This runs the file, so never give it a stranger's."""
 
 import importlib
+import importlib.machinery
 import importlib.util
 import inspect
+import re
 import sys
 import traceback
 from collections.abc import Mapping
@@ -68,22 +70,33 @@ def _run_file(path: Path) -> ModuleType:
         others = sorted(file.name for file in path.parent.glob("*.py"))
         hint = suggestion(path.name, others[:30]) if others else ""
         raise InvalidInput(f"there is no file {path}. {hint}".strip(), "unknown_rules")
-    path, name = path.resolve(), path.stem
+    path, name = path.resolve(), re.sub(r"\W", "_", path.stem)
     if str(path.parent) not in sys.path:  # for its neighbours, and for worker processes
         sys.path.append(str(path.parent))
-    while name in sys.modules or name in sys.stdlib_module_names:
-        if getattr(sys.modules.get(name), "__file__", None) == str(path):
-            return sys.modules[name]
+    while not _is_name_for(path, name):
         name += "_"
-    spec = importlib.util.spec_from_file_location(name, path)
-    assert spec and spec.loader
+    if name in sys.modules:
+        return sys.modules[name]
+    loader = importlib.machinery.SourceFileLoader(name, str(path))  # whatever the suffix's case
+    spec = importlib.util.spec_from_file_location(name, path, loader=loader)
+    assert spec
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
     try:
-        spec.loader.exec_module(module)
+        loader.exec_module(module)
     except Exception as error:
         del sys.modules[name]
         raise InvalidInput(fault_in(error, path), "bad_rules") from error
     return module
+
+
+def _is_name_for(path: Path, name: str) -> bool:
+    """Say whether a file may be this module without hiding another, in worker processes too."""
+    if name in sys.modules:
+        origin = getattr(sys.modules[name], "__file__", None) or ""
+    else:
+        spec = importlib.util.find_spec(name)
+        origin = spec.origin or "" if spec else path
+    return name not in sys.stdlib_module_names and Path(origin).resolve() == path
 
 
 def _import(name: str) -> ModuleType:
