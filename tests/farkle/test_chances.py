@@ -6,6 +6,7 @@ from collections import Counter
 import pytest
 
 from dicekit import Bank, Dice, Die, Farkle, Game, Roll, bots
+from dicekit.farkle.solver import race
 from dicekit.simulation import simulate
 from dicekit.solver import solve, solve_duel, solve_target
 from tests.helpers import bank, bust, error_of
@@ -121,4 +122,13 @@ def test_the_chances_of_many_players():
 @pytest.mark.parametrize("changes", [{"break_in": 10**4}, {"triple_farkle": 10**9}])
 def test_a_game_that_goes_on_too_long_is_refused(changes):
     rules = Farkle(**changes)
+    error = error_of(solve(rules).win_chances, Game(rules, 2).state)
+    assert error.code == "too_large" and "20,000 turns" in error.message
+
+
+def test_a_far_target_is_refused_after_a_small_part_of_the_work(monkeypatch):
+    turns, after_turn = [], race._Race.after_turn
+    monkeypatch.setattr(race._Race, "after_turn", lambda *a: turns.append(1) or after_turn(*a))
+    rules = Farkle(target=10**7)
     assert error_of(solve(rules).win_chances, Game(rules, 2).state).code == "too_large"
+    assert len(turns) < 1100

@@ -119,6 +119,17 @@ class Farkle(RuleSet[FarkleState]):
     add_on: bool = option(False)
     piggyback: bool = option(False)
 
+    def __init_subclass__(cls, **keywords: Any) -> None:
+        super().__init_subclass__(**keywords)
+        for name in "score", "keeps", "best", "scorable":
+            if getattr(cls, name) is not getattr(Farkle, name):
+                raise InvalidInput(
+                    f"{cls.__name__} overrides {name}, which only reads the table, so play would "
+                    "ignore it. Override combinations to change what dice are worth, or apply for "
+                    "points that depend on the position.",
+                    "bad_rules",
+                )
+
     def __attrs_post_init__(self) -> None:
         for own in self.dice, *self.dice_by_seat:
             kinds = read_dice(

@@ -27,7 +27,7 @@ from dicekit.scorecard.parts import Bonus, Category, ExtraBonus, Joker
 from dicekit.scorecard.scoring import RollScores, ScoringTable
 from dicekit.scorecard.state import ScorecardState
 from dicekit.support.caching import cached_property
-from dicekit.support.errors import IllegalMove
+from dicekit.support.errors import IllegalMove, InvalidInput
 from dicekit.support.fast_attrs import fast_constructor, fast_replace
 from dicekit.support.limits import MAX_LISTED_ROLLS
 from dicekit.support.wording import pluralize, quoted
@@ -282,6 +282,12 @@ def _has_plain_dice(rules: ScorecardRules) -> bool:
 
 @make_boxes.register(ScorecardRules)
 def _make_pad(rules: ScorecardRules) -> Pad:
+    if overrides(rules, "score"):
+        raise InvalidInput(
+            f"{type(rules).__name__} overrides score, which only reads the table, so play would "
+            "ignore it. Give the Category a function of your own, or override apply.",
+            "bad_rules",
+        )
     table = checked_table(rules)
     if overrides(rules, "moves"):
         vars(rules)["moves"] = _noting_calls(rules.moves)

@@ -27,6 +27,7 @@ __all__ = ["race_chances"]
 _NEGLIGIBLE = 1e-13  # a chance that the game is still going on
 _MAX_TURNS, _MAX_TOTALS = 20_000, 200_000
 _MAX_STEPS = 10**11  # of all turns together; a step is one product in a convolution
+_TRIAL_SHARE = 0.05  # of the limits, after which the pace so far must promise an end within them
 _STEPS_PER_SHARE = 40  # for each total and each pair of players, when a turn is settled
 
 
@@ -43,7 +44,8 @@ class _Chain(NamedTuple):
 
     def below(self, target: int) -> "_Chain":
         totals, chances = self.totals()
-        kept = np.flatnonzero((totals < target) & (np.cumsum(chances) > _NEGLIGIBLE**1.5))
+        tails = np.minimum(np.cumsum(chances), np.cumsum(chances[::-1])[::-1])
+        kept = np.flatnonzero((totals < target) & (tails > _NEGLIGIBLE**1.5))
         own = slice(kept[0], kept[-1] + 1) if len(kept) else slice(0, 0)
         parts = {key: each[own] if len(kept) else np.zeros(1) for key, each in self.chances.items()}
         return _Chain(self.lowest + own.start, parts)
@@ -74,15 +76,21 @@ def race_chances(state: FarkleState, turn_end: Callable[[FarkleState], TurnEnd])
     if math.prod(stuck) > _NEGLIGIBLE:
         raise _too_long(state)
     finals, going_on = {seat: last[seat].totals() for seat in order}, dict.fromkeys(order, 1.0)
-    for seat in itertools.islice(itertools.cycle(order), _MAX_TURNS):
+    for turn, seat in enumerate(itertools.islice(itertools.cycle(order), _MAX_TURNS)):
         reaching = ahead[seat].totals(target)
         if reaching[1].sum() > _NEGLIGIBLE / _MAX_TURNS:
             race.steps += _STEPS_PER_SHARE * len(order) ** 2 * len(reaching[1])
             settle({**finals, seat: reaching})
         now[seat] = ahead[seat].below(target)
         going_on[seat] = now[seat].totals()[1].sum()
-        if math.prod(going_on.values()) < _NEGLIGIBLE:
+        if (chance := math.prod(going_on.values())) < _NEGLIGIBLE:
             return shares
+        # A turn's steps grow with the spread of the totals, which grows as the root of `turn`.
+        spent = max(turn / _MAX_TURNS, (race.steps / _MAX_STEPS) ** (2 / 3))
+        if spent > max(_TRIAL_SHARE, math.log(chance, _NEGLIGIBLE)) and all(
+            spent > race.share_of_the_way(each, now[each], target) for each in order
+        ):
+            break
         ahead[seat] = race.after_turn(seat, now[seat])
         finals[seat] = last[seat].totals()
     raise _too_long(state)
@@ -90,8 +98,9 @@ def race_chances(state: FarkleState, turn_end: Callable[[FarkleState], TurnEnd])
 
 def _too_long(state: FarkleState) -> InvalidInput:
     return InvalidInput(
-        f"{state.rules!r} goes on too long to be followed to its end. dicekit.simulation.simulate "
-        "can estimate the chances.",
+        f"{state.rules!r} goes on too long to be followed to its end: the limits are "
+        f"{_MAX_TURNS:,} turns, {_MAX_TOTALS:,} possible totals for a player, and {_MAX_STEPS:,} "
+        "steps. dicekit.simulation.simulate can estimate the chances.",
         "too_large",
     )
 
@@ -109,6 +118,11 @@ class _Race:
         state = self._state
         key = min(state.farkles[seat], PENALTY_RUN - 1), state.broken_in[seat]
         return _Chain(state.cards[seat].total // self.unit, {key: np.ones(1)})
+
+    def share_of_the_way(self, seat: int, chain: _Chain, target: int) -> float:
+        """Return the mean share of its way to the target that a seat has covered."""
+        first, (totals, chances) = self.start(seat).lowest, chain.totals()
+        return float(np.average(totals, weights=chances) - first) / max(target - first, 1)
 
     def chance_to_stay(self, seat: int, chain: _Chain) -> float:
         """Estimate the chance that a seat banks nothing in all the turns that are followed."""
