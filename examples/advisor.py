@@ -20,7 +20,8 @@ from dicekit import (
     Scorecard,
     ScorecardRules,
 )
-from play import find_rules
+from dicekit.board import Board, Grid
+from dicekit.table import load_game
 
 
 def read_card(rules: ScorecardRules, text: str) -> Scorecard:
@@ -72,7 +73,7 @@ def main() -> None:
     try:
         from dicekit.solver import solve, solve_target
 
-        rules = find_rules(arguments.game)
+        rules = load_game(arguments.game).rules
         state = position(rules, arguments)
         solution = (
             solve(rules) if arguments.beat is None else solve_target(rules, arguments.beat + 1)
@@ -83,10 +84,11 @@ def main() -> None:
     except KeyboardInterrupt:
         parser.exit(130)
     heading, form = ("chance", ".2%") if solution.units == "chance" else ("expected", ".2f")
-    print(f"{'move':<28}{heading:>9}{'cost':>8}")
+    rows = []
     for each in advice[:8]:
-        cost = advice[0].expected - each.expected
-        print(f"{rules.describe(each.move, state):<28}{each.expected:>z9{form}}{cost:>z8{form}}")
+        figures = each.expected, advice[0].expected - each.expected
+        rows.append([rules.describe(each.move, state), *(f"{x:z{form}}" for x in figures)])
+    print(Board(Grid("", rows, ["move", heading, "cost"])))
 
 
 if __name__ == "__main__":

@@ -16,6 +16,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from dicekit import Dice, DicekitError, Die, Farkle, InvalidInput, Roll, Rolled
+from dicekit.board import Board, Grid
 from special_dice import FAIR, KINDS, read_kinds, written
 
 SIX = 6
@@ -72,11 +73,9 @@ def advise(arguments: argparse.Namespace) -> None:
     else:
         print("New dice take a while to solve, once. --for-points is quick.", file=sys.stderr)
         heading, figure, solution = "chance to win", "{:.2%}", solve_duel(rules)
-    rows = [(rules.describe(each.move, state), each.expected) for each in solution.advise(state)]
-    width = max(len(move) for move, _ in rows[:8]) + 4
-    print(f"{'move':<{width}}{heading:>13}")
-    for move, expected in rows[:8]:
-        print(f"{move:<{width}}{figure.format(expected):>13}")
+    advice = solution.advise(state)[:8]
+    rows = [[rules.describe(each.move, state), figure.format(each.expected)] for each in advice]
+    print(Board(Grid("", rows, ["move", heading])))
 
 
 def sets_of(owned: Sequence[tuple[Die, int]], size: int) -> Iterator[tuple[Die, ...]]:

@@ -220,3 +220,10 @@ def test_wrong_moves_or_observations(wrong):
     assert (
         error_of(lambda: SoloEnv(Race(), **{**OWN, **wrong}).reset(seed=1)).code == "bad_argument"
     )
+
+
+def test_a_forced_keep_in_farkle_is_no_step():
+    env = SoloEnv(Farkle(min_bank=1000))
+    for seed in range(30):
+        observation, _ = env.reset(seed=seed)
+        assert observation["action_mask"].sum() > 1

@@ -83,7 +83,7 @@ def _grid(grid: Grid, layout: Layout) -> Iterator[str]:
         pages[-1].append(column)
     for number, page in enumerate(pages):
         yield from [""] * bool(number)
-        yield from map(str.rstrip, columns(list(zip(*page, strict=True))))
+        yield from columns(list(zip(*page, strict=True)))
 
 
 def _moves(layout: Layout) -> str:

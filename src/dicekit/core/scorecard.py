@@ -17,7 +17,7 @@ from dicekit.support.errors import IllegalMove, InvalidInput, NoSuchKey
 from dicekit.support.fast_attrs import fast_constructor
 from dicekit.support.inputs import items_of, printable_name, whole_number
 from dicekit.support.limits import MAX_SAVE_BYTES
-from dicekit.support.text_tables import Line, html_table, text_table
+from dicekit.support.text_tables import columns, html_table, width_of
 from dicekit.support.wording import join_words, quoted
 
 if TYPE_CHECKING:
@@ -216,29 +216,31 @@ class Scorecard(Mapping[str, int | None]):
             entry, log = log
             yield entry
 
-    def _lines(self) -> list[Line]:
+    def _lines(self) -> list[tuple[str, str, str]]:
+        """Return each line's label, points and note."""
         if not boxes_of(self.rules):
-            lines = [Line(e.label, str(e.points), str(e.dice or "")) for e in self.entries]
-            return [*lines, Line("total", str(self.total))]
+            lines = [(e.label, str(e.points), str(e.dice or "")) for e in self.entries]
+            return [*lines, ("total", str(self.total), "")]
         lines = []
         for box in self:
             points = "-" if self[box] is None else str(self[box])
-            lines.append(Line(self.label(box), points, self.grade(box) or ""))
+            lines.append((self.label(box), points, self.grade(box) or ""))
         extra = self.bonus
         for bonus in self.bonuses:
             points = str(bonus.points) if bonus.earned else "0" if bonus.forfeited else "-"
             label = f"{bonus.name.replace('_', ' ')} bonus"
-            lines.append(Line(label, points, f"{bonus.has} of {bonus.needs}"))
+            lines.append((label, points, f"{bonus.has} of {bonus.needs}"))
             extra -= bonus.points if bonus.earned else 0
         if extra:
-            lines.append(Line("extra bonus", str(extra)))
-        return [*lines, Line("total", str(self.total))]
+            lines.append(("extra bonus", str(extra), ""))
+        return [*lines, ("total", str(self.total), "")]
 
     def __str__(self) -> str:
-        return text_table(self.rules.title, self._lines())
+        *rows, total = columns(self._lines(), left=(0, 2))
+        return "\n".join([self.rules.title, *rows, "-" * width_of(total), total])
 
     def _repr_html_(self) -> str:
-        return html_table(self.rules.title, self._lines())
+        return html_table(self._lines(), title=self.rules.title)
 
     def __repr__(self) -> str:
         entries = f", {list(self.entries)}" if self._log else ""

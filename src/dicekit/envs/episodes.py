@@ -26,7 +26,7 @@ _MAX_REFUSALS = 100  # in a row: a policy that ignores the mask may never get an
 
 
 class Episodes:
-    """One game after another, for so many players."""
+    """One game after another, for a fixed number of players."""
 
     def __init__(
         self,
@@ -53,8 +53,6 @@ class Episodes:
         self._encoding = Encoding(
             traits_of(rules).family.layout(), self._game.state, moves, observe
         )
-        # In plain Farkle a forced keep is a step, which recorded actions count on.
-        self._skips_forced_keeps = bool(traits_of(rules).overridden) or moves is not None
         self._refusals = 0
 
     @property
@@ -116,7 +114,7 @@ class Episodes:
         """Play wherever there is only one move, so that each step is a decision."""
         game = self._game
         for _ in range(MAX_MOVES):
-            if game.over or self._is_cut_off() or (game.dice and not self._skips_forced_keeps):
+            if game.over or self._is_cut_off():
                 break
             first, *others = referee_for(game.rules).playable(game.state)
             if others:

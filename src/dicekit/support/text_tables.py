@@ -1,52 +1,34 @@
-"""Rows of text as a table, for a terminal or a notebook."""
+"""The one way to draw a table outside a board: rows of text, for a terminal or as HTML."""
 
 import html
 import unicodedata
 from collections.abc import Sequence
-from typing import NamedTuple
 
-__all__ = ["Line", "columns", "html_table", "text_table", "width_of"]
-
-
-class Line(NamedTuple):
-    """One line of a card."""
-
-    label: str
-    points: str
-    note: str = ""
+__all__ = ["columns", "html_table", "width_of"]
 
 
-def columns(rows: Sequence[Sequence[str]]) -> list[str]:
-    """Line the rows' cells up: the first to the left, the others to the right."""
+def columns(rows: Sequence[Sequence[str]], left: Sequence[int] = (0,)) -> list[str]:
+    """Line the rows' cells up: the columns in `left` to the left, the others to the right."""
     widths = [max(map(width_of, column)) for column in zip(*rows, strict=True)]
-    lines = []
-    for row in rows:
-        gaps = [" " * (width - width_of(cell)) for cell, width in zip(row, widths, strict=True)]
-        others = (gap + cell for gap, cell in zip(gaps[1:], row[1:], strict=True))
-        lines.append("  ".join([row[0] + gaps[0], *others]))
-    return lines
+
+    def padded(column: int, cell: str) -> str:
+        gap = " " * (widths[column] - width_of(cell))
+        return cell + gap if column in left else gap + cell
+
+    return ["  ".join(padded(*each) for each in enumerate(row)).rstrip() for row in rows]
 
 
-def text_table(title: str, lines: Sequence[Line]) -> str:
-    """Lay a card's lines out in columns, with a rule above the last."""
-    aligned = columns([line[:2] for line in lines])
-    rows = [f"{row}  {line.note}".rstrip() for row, line in zip(aligned, lines, strict=True)]
-    return "\n".join([title, *rows[:-1], "-" * width_of(aligned[0]), rows[-1]])
+def html_table(rows: Sequence[Sequence[str]], header: Sequence[str] = (), title: str = "") -> str:
+    """Lay the rows out in HTML, in which no text becomes markup."""
 
+    def line(tag: str, cells: Sequence[str]) -> str:
+        return f"<tr>{''.join(f'<{tag}>{html.escape(cell)}</{tag}>' for cell in cells)}</tr>"
 
-def html_table(title: str, lines: Sequence[Line]) -> str:
-    """Lay the lines out in HTML, in which no text becomes markup."""
-    rows = "".join(
-        f'<tr><th style="text-align: left">{html.escape(label)}</th>'
-        f'<td style="text-align: right">{html.escape(points)}</td>'
-        f'<td style="text-align: left">{html.escape(note)}</td></tr>'
-        for label, points, note in lines
-    )
+    head = f"<caption>{html.escape(title)}</caption>" * bool(title)
+    head += line("th", header) * bool(header)
+    body = "".join(line("td", row) for row in rows)
     # The classes keep a notebook from reading text between two $ as mathematics.
-    return (
-        '<table class="tex2jax_ignore mathjax_ignore">'
-        f"<caption>{html.escape(title)}</caption>{rows}</table>"
-    )
+    return f'<table class="tex2jax_ignore mathjax_ignore">{head}{body}</table>'
 
 
 def width_of(text: str) -> int:
