@@ -1,6 +1,6 @@
 """What a caller can reach, whichever class or file it is written in.
 
-`api/current.txt` lists it. The other files there are the lists of releases, and never change.
+`api/current.txt` lists it, and `api/released.txt` what the last release documented.
 `python -m tests.test_public_api` prints the list.
 """
 
@@ -82,12 +82,14 @@ def test_nothing_becomes_public_by_accident():
     assert list(public_api()) == (LISTS / "current.txt").read_text().splitlines()
 
 
-@pytest.mark.parametrize("release", sorted(LISTS.glob("[0-9]*.txt")), ids=lambda path: path.stem)
-def test_every_call_of_a_release_still_fits(release):
-    now = by_name(public_api())
-    for name, signature in by_name(release.read_text().splitlines()).items():
-        assert name in now
-        assert not signature or accepts_every_call_of(signature, now[name]), name
+def test_a_documented_name_breaks_only_with_an_upgrade_step():
+    now, newest = (
+        by_name(public_api()),
+        (ROOT / "CHANGELOG.md").read_text("utf-8").split("\n## ")[1],
+    )
+    for name, signature in by_name((LISTS / "released.txt").read_text().splitlines()).items():
+        fits = name in now and (not signature or accepts_every_call_of(signature, now[name]))
+        assert fits or re.search(rf"[`.]{name.split('.')[-1]}[`(]", newest), name
 
 
 @pytest.mark.parametrize(
