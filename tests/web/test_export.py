@@ -258,10 +258,10 @@ print(json.dumps(figures))
 IN_NODE = """
 const [folder, code, mounts] = process.argv.slice(1);
 const { loadPyodide } = await import(`${folder}/pyodide.mjs`);
-const pyodide = await loadPyodide({ indexURL: folder });
+const pyodide = await loadPyodide({ indexURL: folder, env: { DICEKIT_CACHE: "/tmp" } });
 await pyodide.loadPackage("numpy", { messageCallback() {} });
 for (const [name, path] of Object.entries(JSON.parse(mounts))) pyodide.mountNodeFS(name, path);
-pyodide.runPython(code);
+try { pyodide.runPython(code); } catch (error) { console.error(error.message); process.exit(1); }
 """
 
 

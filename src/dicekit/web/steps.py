@@ -15,10 +15,11 @@ def line_for(game: Game[Any], player: str, move: str | None) -> str:
     return json.dumps([player, move, list(game.totals.values()), game.over, game.winners]) + "\n"
 
 
-def play_text(game: Game[Any], text: str, player: str, revision: int) -> None:
-    """Play a move as typed. A legal move's own text comes before the rules' `parse_move`."""
+def play_text(game: Game[Any], text: str, player: str, revision: int) -> str:
+    """Play a move as typed, and return its own text, which needs no `parse_move` to be read."""
     move = next((move for move in game.moves(player) if str(move) == text), text)
     game.play(move, player=player, expect=revision)
+    return str(game.history[-1].move) if move is text else text
 
 
 def replayed(game: Game[Any], lines: str) -> Game[Any]:

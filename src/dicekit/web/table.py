@@ -163,8 +163,8 @@ class Table:
         if game.revision >= MAX_MOVES:
             raise Refusal(409, f"A table takes at most {MAX_MOVES:,} moves. Leave to end the game.")
         with refusing_errors("this move"):
-            play_text(game, move, player, revision)
-        line = line_for(game, player, str(game.history[-1].move))
+            move = play_text(game, move, player, revision)
+        line = line_for(game, player, move)
         bot_moves = self.bot_moves + 1 if self.seat_of(player).bot else 0
         return self._resumed(bot_moves, game=game, steps=self.steps + line)
 
