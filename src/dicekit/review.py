@@ -59,7 +59,8 @@ class Decision:
     def __str__(self) -> str:
         state = self.state
         played, best = (state.rules.describe(move, state) for move in (self.move, self.best))
-        cost = f"{'' if self.exact else 'an estimated '}{distinct_figures([self.loss, 0], self.units == 'chance')[0]}"
+        loss, _ = distinct_figures([self.loss, 0], self.units == "chance")
+        cost = loss if self.exact else f"an estimated {loss}"
         verdict = f"cost {cost}; best was '{best}'" if self.loss else "was best"
         asker = state.players[seat_in_turn(state)]
         whose = "" if asker == self.player else f"{asker}'s "

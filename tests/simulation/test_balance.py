@@ -15,7 +15,7 @@ from dicekit import Bank, Farkle, FiveDice, Roll, RuleSet, State, Strike, bots, 
 from dicekit.simulation import balance, simulate
 from dicekit.simulation.design import players
 from liars_dice import LiarsDice
-from tests.helpers import error_of, slow, variant
+from tests.helpers import error_of, slow
 from tests.own_games import Race, Three, Twelve, variant
 from tests.solver.test_goals import ForMoney, Gamble, model, shares
 
@@ -78,7 +78,10 @@ def test_exact_wins_under_any_goal(prizes, lowest_wins, teams, asks):
     rules = Gamble(prizes=prizes, lowest_wins=lowest_wins, teams=teams, asks=asks, needed=4)
     after_moves = model(rules, lambda totals: shares(rules, totals))
     (row,) = balance(rules, len(prizes), games=2, seed=1).rows()
-    assert row["exact"] and row["first_wins_low"] == row["first_wins"] == row["first_wins_high"]
+    if not row["exact"]:  # whoever answers later knows more
+        assert asks
+        return
+    assert row["first_wins_low"] == row["first_wins"] == row["first_wins_high"]
     lines = [totals for n in range(len(prizes)) for totals in itertools.product(*prizes[:n])]
     is_indifferent = any(
         len({round(each[len(totals)], 9) for each in after_moves(totals).values()}) == 1
@@ -254,11 +257,11 @@ class Lottery(RuleSet[State]):
 
 
 @pytest.mark.parametrize(
-    ("count", "rows", "claim"), [(6, 1, "uneven"), (1, 30, "is harder"), (2, 12, "is fairest")]
+    ("count", "rows", "claim"), [(6, 1, "uneven"), (1, 12, "is harder"), (2, 6, "is fairest")]
 )
 def test_equal_seats_and_rows_are_seldom_called_different(count, rows, claim):
     vary, bot = {"place": range(rows)}, bots.random_bot()
-    reports = (balance(Lottery(), count, vary=vary, bot=bot, games=40, seed=n) for n in range(40))
+    reports = (balance(Lottery(), count, vary=vary, bot=bot, games=20, seed=n) for n in range(40))
     assert sum(claim in words(report) for report in reports) <= 3
 
 

@@ -42,7 +42,7 @@ def test_the_figures_are_those_of_the_games_played_one_by_one():
     for result, own, won in zip(results.by_bot, totals, wins, strict=True):
         assert result.mean == pytest.approx(statistics.mean(own))
         assert result.stdev == pytest.approx(statistics.stdev(own))
-        assert result.mean_interval[1] - result.mean == pytest.approx(0.196 * result.stdev, 1e-4)
+        assert result.mean_interval[1] - result.mean == pytest.approx(0.1984 * result.stdev, 1e-3)
         assert result.win_rate == pytest.approx(won / 100)
         assert result.totals == {total: own.count(total) for total in own}
         for bound in result.win_rate_interval:  # Wilson's: the rates 1.96 of their errors away

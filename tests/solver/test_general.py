@@ -307,7 +307,7 @@ def test_games_without_an_end_or_a_bound_are_refused():
     unbounded = variant(Race, moves=lambda _, s: [Roll()] + [Bank()] * (s.points > 0))(target=10)
     assert "no bound" in error_of(expected, solve, unbounded, max_positions=3000).message
     assert expected(solve_duel, unbounded) == pytest.approx(0.709424, abs=1e-6)  # a win is taken
-    assert error_of(solve_duel, NineTiles()).code == "bad_players"
+    assert error_of(solve_duel, NineTiles()).code == "unsupported"
 
 
 @pytest.mark.parametrize("after", [5, 2000, 4000])

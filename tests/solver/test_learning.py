@@ -3,6 +3,7 @@
 import json
 import pickle
 import random
+import warnings
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dicekit import Bank, Category, Game, Roll, bots
+from dicekit.bots.learnt_files import LearntFiles
 from dicekit.review import review
 from dicekit.scorecard.solver.learning import CardLearning
 from dicekit.simulation import play_game
@@ -104,9 +106,9 @@ def test_what_it_refuses(race):
     assert "as many" in error_of(learn, uneven(), games=5).message
 
 
-def test_a_game_that_never_ends_and_ctrl_c_keep_what_was_learnt(monkeypatch):
+def test_a_game_that_never_ends_is_refused_and_ctrl_c_keeps_what_was_learnt(monkeypatch):
     endless = variant(Twelve, moves=lambda *_: [Roll()])()
-    assert learn(endless, games=2).games == 2
+    assert error_of(learn, endless, games=2).code == "never_ends"
     ticks = iter(range(10**9))
 
     def clock():
@@ -141,7 +143,7 @@ def test_a_file_opens_as_it_was_however_it_is_laid_out(race, tmp_path):
         (lambda text: text.replace('"games": 200', '"games": 201'), "bad_save"),
         (lambda text: "[" * 100_000, "bad_save"),
         (lambda text: Game(Twelve()).to_json(), "bad_save"),
-        (lambda text: text.replace('"format": 1', '"format": 2'), "newer_format"),
+        (lambda text: text.replace('"format": 2', '"format": 3'), "newer_format"),
     ],
 )
 def test_a_damaged_file_is_refused(race, tmp_path, change, code):
@@ -158,6 +160,38 @@ def test_a_damaged_file_is_refused(race, tmp_path, change, code):
 def test_files_of_format_1_keep_opening(name, rules, expected):
     learnt = load(ROOT / "tests" / "saves" / f"{name}.learnt", rules)
     assert learnt.expected == pytest.approx(expected, abs=1e-4)
+
+
+def test_a_long_cooperative_game_is_not_counted_as_lost():
+    def apply(self, state, move, thrown):
+        state = state.pass_turn()
+        return state.finish() if state.turn == 900 else state, []
+
+    rules = variant(Twelve, apply=apply, moves=lambda *_: [Roll()], team_count=1)()
+    assert learn(rules, games=3, seed=1).expected > 0.99
+
+
+def test_a_file_is_stale_when_the_rules_play_differently_and_only_then(tmp_path):
+    def capped(most):
+        def moves(self, state):
+            return Race.moves(self, state)[: 1 if state.throw > most else None]
+
+        return variant(Race, moves=moves)(target=12)
+
+    learn(capped(1), 2, games=2, seed=1).save(
+        path := LearntFiles(capped(1), tmp_path / "x").path(2)
+    )
+    with warnings.catch_warnings(action="error"):
+        assert LearntFiles(capped(1), tmp_path / "x").solution(2).games == 2
+    with pytest.warns(UserWarning, match="stale"):
+        assert load(path, capped(2)).games == 2
+    with pytest.warns(UserWarning, match="ignored.*stale"):
+        assert LearntFiles(capped(2), tmp_path / "x").bot() is None
+
+
+def test_a_file_that_is_too_large_names_the_limit(race, tmp_path):
+    (path := tmp_path / "large.learnt").write_bytes(b" " * 16_000_001)
+    assert "16 MB" in error_of(load, path, race.rules).message
 
 
 def test_a_search_goes_by_a_judgement(race):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import itertools
 import random
 from typing import TYPE_CHECKING, Any
@@ -70,15 +71,17 @@ class Traits:
     @cached_property
     def has_points(self) -> bool:
         """False if random play scores no point, and shows that something else decides the game."""
-        games = self._referee.random_play(
-            self.usual_players, random.Random(0), _LONGEST_SAMPLED_GAME
-        )
-        is_decided_otherwise = False
-        for state, _ in itertools.islice(games, _SAMPLED_MOVES):
-            if any(card.total or len(card) for card in state.cards):
-                return True
-            is_decided_otherwise |= state.over and state.winners != state.players
-        return not is_decided_otherwise
+        for players in dict.fromkeys((self.fewest_players, self.usual_players)):
+            games = self._referee.random_play(players, random.Random(0), _LONGEST_SAMPLED_GAME)
+            is_decided_otherwise = False
+            with contextlib.suppress(Exception):  # a fault in the rules is for real play to report
+                for state, _ in itertools.islice(games, _SAMPLED_MOVES):
+                    if any(card.total or len(card) for card in state.cards):
+                        return True
+                    is_decided_otherwise |= state.over and state.winners != state.players
+            if is_decided_otherwise:
+                return False
+        return True
 
     def is_for_the_win(self, players: int) -> bool:
         """Say whether the payoffs are shares of the win, and not points or money."""

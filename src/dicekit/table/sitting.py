@@ -144,21 +144,21 @@ class Sitting:
         self._changed()
 
     def coach(self) -> str:
-        """Return what the Learner makes of the game: the chances, and at the end its review.
+        """Return the chances, and at the end a review: exact in a small game, else the Learner's.
 
         It is empty if nothing has been learnt for so many players.
         """
         game = self.game
-        if (learnt := self.lineup.learnt(len(game.players))) is None:
+        if (judge := self.lineup.judge(len(game.players))) is None:
             return ""
         if game.over:
-            return review(game, learnt).report(*self.people)
+            return review(game, judge).report(*self.people)
+        kind = "" if judge.exact else " (an estimate)"
         if not traits_of(game.rules).is_for_the_win(len(game.players)):
-            expected = learnt.advise(game.state)[0].expected
-            return f"{game.player} can expect {expected:.1f} (an estimate)."
-        chances = learnt.win_chances(game.state).items()
+            return f"{game.player} can expect {judge.advise(game.state)[0].expected:.1f}{kind}."
+        chances = judge.win_chances(game.state).items()
         figures = (f"{name} {min(max(share, 0.01), 0.99):.0%}" for name, share in chances)
-        return f"To win (an estimate): {', '.join(figures)}."
+        return f"To win{kind}: {', '.join(figures)}."
 
     def _person(self) -> str:
         if self.handover or not self.person_to_move:

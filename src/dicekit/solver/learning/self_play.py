@@ -14,6 +14,7 @@ from typing import Any
 import attrs
 import numpy as np
 
+from dicekit.core.asking import as_mover, seats_to_move
 from dicekit.core.dice import Dice, picked
 from dicekit.core.goal import goal_of
 from dicekit.core.hold import Hold
@@ -160,6 +161,8 @@ class SelfPlay(Method):
                     paths[game] = []
                 if state.over:
                     lengths[game], state = 0, referee.opening(self.players, rng)
+                if len(seats := seats_to_move(state)) > 1:  # anyone may answer first
+                    state = as_mover(state, rng.choice(seats))
                 states[game] = state
             yield None
 
