@@ -11,11 +11,13 @@ from dicekit.core.boxes import BonusStatus, Entry
 from dicekit.core.definition.options import option
 from dicekit.core.dice import Dice, DiceLike
 from dicekit.core.die import Die, Draw
-from dicekit.core.events import Banked, Event, GameOver, Left, Rolled
+from dicekit.core.events import Banked, Dealt, Event, GameOver, Left, Rolled, Said
+from dicekit.core.fields import hidden, per_player, per_turn
 from dicekit.core.hold import Hold
 from dicekit.core.moves import Bank, Move, Roll, Score, Strike
+from dicekit.core.pile import Pile
 from dicekit.core.scorecard import Scorecard
-from dicekit.core.state import State, StateT, per_player, per_turn
+from dicekit.core.state import State, StateT
 from dicekit.farkle.events import Farkled, FinalRound, HotDice, Piggyback
 from dicekit.farkle.rules import Farkle
 from dicekit.farkle.scoring import Combination
@@ -55,6 +57,7 @@ __all__ = [
     "BonusStatus",
     "Category",
     "Combination",
+    "Dealt",
     "Dice",
     "DiceLike",
     "DiceScore",
@@ -82,9 +85,11 @@ __all__ = [
     "MissingExtra",
     "Move",
     "Piggyback",
+    "Pile",
     "Roll",
     "Rolled",
     "RuleSet",
+    "Said",
     "Score",
     "Scorecard",
     "ScorecardRules",
@@ -99,6 +104,7 @@ __all__ = [
     "has_alike",
     "has_faces",
     "has_straight",
+    "hidden",
     "is_full_house",
     "option",
     "per_player",

@@ -21,7 +21,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from dicekit.core.asking import throw_number
-from dicekit.play.game import Game
+from dicekit.core.pile import card_name
+from dicekit.play.game import Game, dealt_cards
 from dicekit.play.seeds import SeededDice, is_seed_text
 from dicekit.rules.referee import referee_for
 from dicekit.support.errors import InvalidInput
@@ -65,7 +66,7 @@ def seed(secret: str, contributions: Iterable[str]) -> str:
 
 
 def verify(game: Game[Any], commitment: str, secret: str, contributions: Iterable[str]) -> None:
-    """Raise `InvalidInput` (`not_fair`) unless the secret fits and every throw is its seed's."""
+    """Raise `InvalidInput` (`not_fair`) unless the secret fits, and gives each die and card."""
     require_instance(game, Game, "verify takes a Game", "Open a record with Game.from_json.")
     published = _encoded(commitment, "the commitment").strip().lower()
     if not hmac.compare_digest(commit(secret).encode(), published):
@@ -81,6 +82,13 @@ def verify(game: Game[Any], commitment: str, secret: str, contributions: Iterabl
             raise InvalidInput(
                 f"move {number} threw {step.thrown}, but this secret and these contributions give "
                 f"{due}.",
+                "not_fair",
+            )
+    for number, dealt in enumerate(dealt_cards(game)):
+        if source.card(number, dealt.size) != dealt.place:
+            raise InvalidInput(
+                f"card {number + 1} of the game was {card_name(dealt.card)}, but this secret and "
+                "these contributions give another.",
                 "not_fair",
             )
 

@@ -10,6 +10,7 @@ from dicekit.board.text import wrapped
 from dicekit.cli.arguments import file_named
 from dicekit.cli.saving import default_file, save
 from dicekit.core.moves import Roll
+from dicekit.play.log import sentences
 from dicekit.play.view import seen_as_mover
 from dicekit.support.errors import DicekitError
 from dicekit.table import Sitting, how_to_play
@@ -65,6 +66,8 @@ class _Prompt:
             say(tip)
         if sitting.people and not game.over:
             sitting.lineup.warm_up(len(game.players))
+        for sentence in () if game.history else sitting.log(sitting.viewer):
+            say(sentence)
         while not game.over:
             self._tell()
             if sitting.bot_to_move:
@@ -83,8 +86,9 @@ class _Prompt:
             say(verdict)
 
     def _tell(self) -> None:
-        for sentence in self._sitting.log(self._sitting.viewer, self._told):
-            say(sentence)
+        for step in self._game.history[self._told :]:
+            for sentence in sentences(step, self._sitting.viewer):
+                say(sentence)
         error, self._save_error, self._told = self._save_error, "", len(self._game.history)
         if error and self._game.over:
             say(f"Not saved: {error}.")

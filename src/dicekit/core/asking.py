@@ -2,7 +2,13 @@
 
 from dicekit.core.state import State, StateT, asking_of, with_asking
 
-__all__ = ["as_mover", "at_rest", "is_same_question", "seats_to_move", "throw_number"]
+__all__ = [
+    "as_mover",
+    "is_same_question",
+    "seats_to_move",
+    "throw_number",
+    "with_first_waiting_player",
+]
 
 _ANSWERS = 2**40  # more than there can be rounds
 
@@ -18,7 +24,7 @@ def as_mover(state: StateT, seat: int) -> StateT:
     return state if seat == state.seat else state.replace(seat=seat)
 
 
-def at_rest(state: StateT) -> StateT:
+def with_first_waiting_player(state: StateT) -> StateT:
     """Return a position as it is between moves, with the first who is waited for to move."""
     asking = asking_of(state)
     if asking and asking.waiting and state.seat != asking.waiting[0]:
@@ -37,7 +43,7 @@ def is_same_question(one: State, other: State) -> bool:
 def throw_number(state: State) -> tuple[int, int, int]:
     """Return the seat, the turn and the count that tell the mover's next throw from all others.
 
-    An answer's dice do not hang on who has answered before.
+    An answer's dice do not depend on who has answered before.
     """
     asking = asking_of(state)
     if asking is None or not asking.waiting:

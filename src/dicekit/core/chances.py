@@ -15,13 +15,14 @@ from typing import Any, TypeAlias
 
 from dicekit.core.dice import Dice, Faces, dice_of, picked, trusted_dice
 from dicekit.core.die import Die, Draw, fair_die
+from dicekit.core.pile import draw_count, draws, orders
 from dicekit.support.caching import cached_property
 from dicekit.support.errors import InvalidInput
+from dicekit.support.limits import MAX_OUTCOMES
 from dicekit.support.wording import rough_count
 
 __all__ = ["Throw", "mixed_throws", "reduced_weights", "sorted_throws"]
 
-_MAX_OUTCOMES = 300_000
 
 _Outcome: TypeAlias = tuple[tuple[Die, int], ...]  # a kind and a face for each of some places
 
@@ -42,7 +43,7 @@ def sorted_throws(count: int, die: Die) -> Mapping[Faces, int]:
     """
     weights = (0, *reduced_weights(die))
     throws = itertools.combinations_with_replacement(range(1, die.sides + 1), count)
-    return {faces: _orders(faces) * math.prod(weights[f] for f in faces) for faces in throws}
+    return {faces: orders(faces) * math.prod(weights[f] for f in faces) for faces in throws}
 
 
 def mixed_throws(dice: Sequence[Die]) -> Iterator[tuple[Faces, int]]:
@@ -54,11 +55,6 @@ def mixed_throws(dice: Sequence[Die]) -> Iterator[tuple[Faces, int]]:
     for group in groups:
         throws = [(a + b, one * other) for a, one in throws for b, other in group if other]
     return iter(throws)
-
-
-def _orders(items: Sequence[object]) -> int:
-    repeats = map(math.factorial, Counter(items).values())
-    return math.factorial(len(items)) // math.prod(repeats)
 
 
 class Throw:
@@ -80,19 +76,19 @@ class Throw:
         self.count = len(self.sources)
         self._groups = [(self.sources[places[0]], places) for places in alike.values()]
         self.is_plain = all(part == fair_die(sides) for part in self.parts)
-        self.outcome_count = math.prod(
-            self._most(part, len(places)) for part, places in self._groups
-        )
 
-    def _most(self, part: Die | Draw, count: int) -> int:
-        faces = len(_faces_of(part))
-        if self._ordered:
-            return int(faces**count)
-        return math.comb(count + faces - 1, count)
+    @cached_property
+    def outcome_count(self) -> int:
+        """How many different outcomes there are."""
+        return math.prod(self._outcome_count(part, len(places)) for part, places in self._groups)
+
+    def _outcome_count(self, part: Die | Draw, count: int) -> int:
+        cup = Counter(part.dice) if isinstance(part, Draw) else {part: count}
+        return draw_count([(cup[die], len(_faces_of(die))) for die in cup], count, self._ordered)
 
     @cached_property
     def outcomes(self) -> tuple[Dice, ...]:
-        """The different outcomes; `outcome_count` at most."""
+        """The different outcomes, of which there are `outcome_count`."""
         return tuple(dice for dice, _ in self._weighted)
 
     @cached_property
@@ -102,11 +98,11 @@ class Throw:
 
     @cached_property
     def _weighted(self) -> list[tuple[Dice, int]]:
-        if self.outcome_count > _MAX_OUTCOMES:
+        if self.outcome_count > MAX_OUTCOMES:
             hint = " If their order changes nothing, set order_matters = False." * self._ordered
             raise InvalidInput(
                 f"a throw of {self.count} dice has {rough_count(self.outcome_count)} outcomes, and "
-                f"the limit is {_MAX_OUTCOMES:,}.{hint} bots.search plays a game of any size.",
+                f"the limit is {MAX_OUTCOMES:,}.{hint} bots.search plays a game of any size.",
                 "too_large",
             )
         places = [place for _, own in self._groups for place in own]
@@ -120,24 +116,32 @@ class Throw:
         return weighted
 
     def _group_outcomes(self, part: Die | Draw, count: int) -> list[tuple[_Outcome, int]]:
-        faces = _faces_of(part)
+        if isinstance(part, Die):
+            return self._faces_of_like_dice(part, count, 1)
+        # Each kind's weights are scaled to one sum, so that all outcomes are on one scale.
+        sums = {die: sum(reduced_weights(die)) for die in part.dice}
+        scale, weighted = math.lcm(*sums.values()), []
+        for dice, weight in draws(part.dice, count, self._ordered):
+            throws: list[tuple[_Outcome, int]] = [((), weight)]
+            for die, alike in itertools.groupby(dice):
+                group = self._faces_of_like_dice(die, len(list(alike)), scale // sums[die])
+                throws = [(a + b, one * other) for a, one in throws for b, other in group]
+            weighted += throws
+        return weighted
+
+    def _faces_of_like_dice(self, die: Die, count: int, scale: int) -> list[tuple[_Outcome, int]]:
+        faces, weights = _faces_of(die), (0, *reduced_weights(die))
         outcomes: Iterable[_Outcome] = itertools.combinations_with_replacement(faces, count)
         if self._ordered:
             outcomes = itertools.product(faces, repeat=count)
-        # Each kind's weights are scaled to one sum, so that all outcomes are on one scale.
-        sums = {die: sum(reduced_weights(die)) for die, _ in faces}
-        scale = math.lcm(*sums.values())
-        weight_of = {(d, f): reduced_weights(d)[f - 1] * scale // sums[d] for d, f in faces}
-        cup = Counter(part.dice) if isinstance(part, Draw) else None
-        weighted = []
-        for outcome in outcomes:
-            weight = math.prod(map(weight_of.__getitem__, outcome))
-            if cup:
-                drawn = Counter(die for die, _ in outcome)
-                weight *= math.prod(math.perm(cup[die], drawn[die]) for die in drawn)
-            if weight:
-                weighted.append((outcome, weight if self._ordered else weight * _orders(outcome)))
-        return weighted
+        return [
+            (
+                each,
+                math.prod(scale * weights[face] for _, face in each)
+                * (1 if self._ordered else orders(each)),
+            )
+            for each in outcomes
+        ]
 
     def roll(self, below: Callable[[int, int, bool], int]) -> Dice:
         """Throw the dice with `below(place, n, is_draw)`, which gives a number from 0 to n - 1."""

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 
 import attrs
 
-from dicekit.core.dice import Dice, DiceLike, picked, special_kinds
+from dicekit.core.dice import Dice, DiceLike, dice_of, picked, special_kinds
 from dicekit.core.notation.faces import no_such_faces
 from dicekit.core.notation.kinds import leftmost_places, read_places
 from dicekit.support.errors import InvalidInput
@@ -87,6 +87,19 @@ class Hold(Collection[int]):
         if self.positions:
             table[self.positions[-1]]  # which explains a place that is not there
         return picked(table, self.positions)
+
+    def merge(self, dice: Dice | None, thrown: Dice) -> Dice:
+        """Return the table after a throw: the held dice in their places, and `thrown` between.
+
+        >>> Hold([0, 3]).merge(Dice("6126"), Dice("45"))
+        Dice([6, 4, 5, 6])
+        """
+        held = self.pick(dice or Dice(()))
+        both = dice_of(held.faces + thrown.faces, held.kinds + thrown.kinds, thrown.sides)
+        order = list(range(len(held), len(both)))
+        for index, place in enumerate(self.positions):
+            order.insert(place, index)
+        return picked(both, order)
 
     def __contains__(self, position: object) -> bool:
         return position in self.positions

@@ -8,9 +8,10 @@ import attrs
 
 from dicekit.core.dice import Dice, special_kinds
 from dicekit.core.die import Die, given_values, kind_name
-from dicekit.core.events import Event
+from dicekit.core.events import Event, Said
 from dicekit.core.hold import Hold
 from dicekit.core.moves import Move, kind_of
+from dicekit.core.pile import Pile
 from dicekit.core.scorecard import Scorecard
 from dicekit.support.errors import InvalidInput
 from dicekit.support.wording import quoted
@@ -28,7 +29,7 @@ def plain_data(value: object) -> Any:
         case Move():
             return str(value)
         case Event():
-            own = renamed(_fields(value), ("type", "text"))
+            own = {} if isinstance(value, Said) else renamed(_fields(value), ("type", "text"))
             return {"type": kind_of(value).lower(), **own, "text": str(value)}
         case Scorecard():
             return {
@@ -43,7 +44,7 @@ def plain_data(value: object) -> Any:
             return {**_fields(value), "values": list(value.values)}
         case Mapping():
             return {str(key): plain_data(item) for key, item in value.items()}
-        case Dice() | Hold() | tuple() | list():
+        case Dice() | Hold() | Pile() | tuple() | list():
             return [plain_data(item) for item in value]
         case frozenset() | set():
             return sorted(map(plain_data, value), key=repr)

@@ -4,18 +4,20 @@ from __future__ import annotations
 
 import functools
 import operator
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
 
 import attrs
 
+from dicekit.core.dealing import Deal, require_dealable
 from dicekit.core.dice import Dice
+from dicekit.core.fields import fields_of
 from dicekit.core.goal import goal_of
 from dicekit.core.scorecard import Scorecard
 from dicekit.support.caching import overridable_property
 from dicekit.support.errors import InvalidInput
-from dicekit.support.fast_attrs import fast_replace
-from dicekit.support.inputs import require_instance
+from dicekit.support.inputs import require_instance, whole_number
+from dicekit.support.limits import MAX_PILE
 from dicekit.support.players import ByPlayer, find_player
 from dicekit.support.wording import suggestion
 
@@ -27,46 +29,17 @@ __all__ = [
     "State",
     "StateT",
     "asking_of",
-    "is_per_player",
+    "eliminated_of",
     "own_fields",
-    "per_player",
-    "per_turn",
     "require_state",
     "seat_in_turn",
+    "standings_of",
     "with_asking",
     "with_throw_counted",
 ]
 
-_T = TypeVar("_T")
 StateT = TypeVar("StateT", bound="State")
 """The kind of state that a rule set or a game has, for generic code of your own."""
-
-_PER_TURN, _PER_PLAYER = "dicekit.per_turn", "dicekit.per_player"
-
-
-def per_turn(default: _T, *, kw_only: bool = False) -> _T:
-    """Declare a field of a state that goes back to `default` whenever the turn passes.
-
-    >>> @attrs.frozen
-    ... class PigState(State):
-    ...     turn_points: int = per_turn(0)
-    """
-    return attrs.field(default=default, metadata={_PER_TURN: True}, kw_only=kw_only)
-
-
-def per_player(default: _T) -> tuple[_T, ...]:
-    """Declare a field of a state that is a tuple by seat, which `State.new` fills with `default`.
-
-    >>> @attrs.frozen
-    ... class RaceState(State):
-    ...     place: tuple[int, ...] = per_player(0)
-    """
-    return attrs.field(default=(), metadata={_PER_PLAYER: default})
-
-
-def is_per_player(field: attrs.Attribute[Any]) -> bool:
-    """Say whether a field was declared with `per_player`."""
-    return _PER_PLAYER in field.metadata
 
 
 class Asking(NamedTuple):
@@ -103,14 +76,18 @@ class State:
     left: tuple[str, ...]
     winners: tuple[str, ...]
     over: bool
-    # Its keyword keeps the underscore too, so that it leaves every plain name to users.
+    # Their keywords keep the underscore too, so that they leave every plain name to users.
     _asking: Asking | None = attrs.field(default=None, kw_only=True, alias="_asking", repr=False)
+    _deals: tuple[Deal, ...] = attrs.field(default=(), kw_only=True, alias="_deals", repr=False)
+    _eliminated: tuple[str, ...] = attrs.field(
+        default=(), kw_only=True, alias="_eliminated", repr=False
+    )
 
     @classmethod
     def new(cls, rules: RuleSet[Any], players: tuple[str, ...], **fields: Any) -> Self:
         """Return the opening position: empty cards, the first seat to move, and your `fields`."""
         filled: dict[str, Any] = {
-            name: (own,) * len(players) for name, own in _fields_of(cls).per_player.items()
+            name: (own,) * len(players) for name, own in fields_of(cls).per_player.items()
         }
         cards = (Scorecard(rules),) * len(players)
         return cls(players, cards, 0, 0, 0, None, (), (), False, **filled | fields)
@@ -137,10 +114,14 @@ class State:
 
     @property
     def playing(self) -> tuple[str, ...]:
-        """The players who have not left."""
-        if not self.left:
-            return self.players
-        return tuple(name for name in self.players if name not in self.left)
+        """The players who have not left, and have not been eliminated."""
+        out = self.left + self._eliminated
+        return tuple([name for name in self.players if name not in out]) if out else self.players
+
+    @overridable_property
+    def eliminated(self) -> tuple[str, ...]:
+        """Who has been knocked out by `eliminate`, in that order."""
+        return self._eliminated
 
     @overridable_property
     def waiting(self) -> tuple[str, ...]:
@@ -154,12 +135,12 @@ class State:
 
     def replace(self, **changes: Any) -> Self:
         """Return this position with some fields changed."""
-        fields = _fields_of(type(self))
+        fields = fields_of(type(self))
         try:
             changed: Self = fields.replace(self, **changes)
         except TypeError:
             for name in changes.keys() - fields.keywords:
-                hint = suggestion(name, [each for each in fields.keywords if each != "_asking"])
+                hint = suggestion(name, [each for each in fields.keywords if each[0] != "_"])
                 raise InvalidInput(
                     f"{type(self).__name__} has no field {name!r}. {hint}", "bad_rules"
                 ) from None
@@ -168,32 +149,84 @@ class State:
 
     def replace_own(self, **changes: Any) -> Self:
         """Return this position with the mover's part of some `per_player` fields changed."""
-        seat, by_seat = self.seat, {}
+        return self._replace_at(self.seat, changes)
+
+    def replace_for(self, player: str, /, **changes: Any) -> Self:
+        """Return this position with a player's part of some `per_player` fields changed."""
+        return self._replace_at(self.players.index(find_player(player, self.players)), changes)
+
+    def _replace_at(self, seat: int, changes: dict[str, Any]) -> Self:
+        by_seat = {}
         for name, value in changes.items():
             values = getattr(self, name, None)
             if not isinstance(values, tuple) or len(values) != len(self.players):
-                hint = suggestion(name, _fields_of(type(self)).per_player)
+                hint = suggestion(name, fields_of(type(self)).per_player)
                 raise InvalidInput(
                     f"{type(self).__name__} has no per_player field {name!r}. {hint}", "bad_rules"
                 )
             by_seat[name] = (*values[:seat], value, *values[seat + 1 :])
         return self.replace(**by_seat)
 
+    def deal(
+        self,
+        source: str,
+        target: str,
+        count: int = 1,
+        *,
+        to: Iterable[str] | None = None,
+        refill: str | None = None,
+    ) -> Self:
+        """Ask for `count` cards to be moved at random between two fields that hold a `Pile`.
+
+        The cards move once the rules have returned this position, and then `after_deal` is called.
+
+        Args:
+            source: The field to deal from. If it has too few cards, fewer are dealt.
+            target: The field to deal into.
+            count: How many cards each player gets.
+            to: Whose part of a `per_player` field is used, in turn; by default the mover's.
+            refill: The field whose cards are moved into `source` when that runs out.
+        """
+        count = whole_number(count, "the count of cards to deal", 0, MAX_PILE, "bad_rules")
+        deal = Deal(source, target, count, self.seat, refill)
+        require_dealable(self, deal, to is not None)
+        seats = [self.seat] if to is None else map(self.players.index, _named(to, self))
+        deals = [deal._replace(seat=seat) for seat in seats]
+        return self.replace(_deals=(*self._deals, *deals))
+
+    def eliminate(self, player: str) -> Self:
+        """Knock a player out. The game ends when one of several sides remains, or nobody does.
+
+        If they were to move, their turn or their answer ends once the rules have returned.
+        """
+        name, goal = find_player(player, self.players), goal_of(self.rules)
+        if name not in self.playing:
+            return self
+        state = self.replace(_eliminated=(*self._eliminated, name))
+        if (asking := self._asking) and name != self.player:
+            waiting = tuple([seat for seat in asking.waiting if self.players[seat] != name])
+            state = state.replace(_asking=asking._replace(waiting=waiting))
+        sides = {goal.side(self.players.index(each)) for each in state.playing}
+        return state.finish(state.playing) if len(sides) <= (goal.teams != 1) else state
+
     def ask(self, players: Iterable[str] | None = None) -> Self:
         """Have these players each answer, in any order; by default all, from the one in turn.
 
-        The dice and the `per_turn` fields stay. Whoever has left is not asked.
+        The dice and the `per_turn` fields stay. Whoever is not `playing` is not asked.
         """
         asker = seat_in_turn(self)
         seats = [*range(asker, len(self.players)), *range(asker)]
         if players is not None:
             seats = list(map(self.players.index, _named(players, self)))
-        waiting = tuple([seat for seat in seats if self.players[seat] not in self.left])
+        playing = self.playing
+        waiting = tuple([seat for seat in seats if self.players[seat] in playing])
         _, _, questions, throws = self._asking or Asking(asker, (), 0, (0,) * len(self.players))
         return with_asking(self, Asking(asker, waiting, questions + 1, throws))
 
     def answered(self) -> Self:
         """Take the mover off the list of `waiting`. After the last, the asker is to move again."""
+        if self.over:
+            return self
         if not (asking := self._asking) or self.seat not in asking.waiting:
             raise InvalidInput(
                 f"{self.player} has not been asked. Use ask() first, or pass_turn().", "bad_rules"
@@ -205,22 +238,22 @@ class State:
         """Return this position with a new card for the seat to move."""
         cards = [*self.cards]
         cards[self.seat] = card
-        changed: Self = _fields_of(type(self)).replace(self, cards=tuple(cards))
+        changed: Self = fields_of(type(self)).replace(self, cards=tuple(cards))
         return changed
 
     def pass_turn(self, to: str | None = None) -> Self:
         """Give the turn to the next player, or `to` one by name; clear dice and `per_turn` fields.
 
-        Whoever has left is passed over. `turn` grows unless the new seat comes later in the order.
+        Only those `playing` get it. `turn` grows unless the new seat comes later in the order.
         """
         in_turn = seat_in_turn(self) if self._asking else self.seat
         seat = (in_turn + 1) % len(self.players)
         if to is not None:
             seat = self.players.index(find_player(to, self.players))
-        for _ in self.left:
-            if self.players[seat] in self.left:
+        for _ in (out := self.left + self._eliminated):
+            if self.players[seat] in out:
                 seat = (seat + 1) % len(self.players)
-        fields, turn = _fields_of(type(self)), self.turn + (seat <= in_turn)
+        fields, turn = fields_of(type(self)), self.turn + (seat <= in_turn)
         passed: Self = fields.replace(self, seat=seat, turn=turn, **fields.fresh_turn)
         return fields.refilled(passed) if fields.factories else passed
 
@@ -230,13 +263,14 @@ class State:
         With teams, their sums count, and naming a winner names their team. `finish([])` means that
         nobody wins. Whoever has left cannot win, even if named.
         """
-        goal, fields = goal_of(self.rules), _fields_of(type(self))
+        goal, fields = goal_of(self.rules), fields_of(type(self))
         seats = list(map(self.players.index, self.playing))
         if winners is None:
             sides = goal.leading_sides([card.total for card in self.cards], seats)
         else:
             sides = {goal.side(self.players.index(name)) for name in _named(winners, self)}
-        won = tuple([self.players[seat] for seat in seats if goal.side(seat) in sides])
+        by_seat = enumerate(self.players)
+        won = tuple([n for seat, n in by_seat if goal.side(seat) in sides and n not in self.left])
         ended: Self = fields.replace(self, winners=won, over=True, **fields.fresh_turn)
         ended = fields.refilled(ended)
         is_unopposed = goal.has_own_payoffs and goal.side_count(len(self.players)) == 1
@@ -254,6 +288,32 @@ asking_of: Callable[[State], Asking | None] = operator.attrgetter("_asking")
 """Return the questions of a position's turn, if there have been any."""
 
 
+eliminated_of: Callable[[State], tuple[str, ...]] = operator.attrgetter("_eliminated")
+"""Return who has been knocked out, even if the state has a field of its own called `eliminated`."""
+
+
+def standings_of(state: State) -> dict[str, int]:
+    """Rank the players: the winners, the others by the goal, the eliminated, and those who left."""
+    goal, seats = goal_of(state.rules), range(len(state.players))
+    results: Sequence[float] = [
+        goal.sign * sum(state.cards[s].total for s in seats if goal.side(s) == goal.side(seat))
+        for seat in seats
+    ]
+    if state.over and goal.has_own_payoffs:
+        results = goal.own_payoffs(state)
+    out = dict.fromkeys(reversed(state.left), 3) | dict.fromkeys(reversed(state._eliminated), 2)
+
+    def place(seat: int) -> tuple[int, float]:
+        if (name := state.players[seat]) in state.winners:
+            return 0, 0
+        return (out[name], list(out).index(name)) if name in out else (1, -results[seat])
+
+    places = sorted(map(place, seats))
+    return ByPlayer(
+        (state.players[s], places.index(place(s)) + 1) for s in sorted(seats, key=place)
+    )
+
+
 def seat_in_turn(state: State) -> int:
     """Return the seat whose turn it is, also while others answer."""
     return state._asking.asker if state._asking and state._asking.waiting else state.seat
@@ -262,7 +322,7 @@ def seat_in_turn(state: State) -> int:
 def with_asking(state: StateT, asking: Asking) -> StateT:
     """Return a position with the first who is waited for to move, or else the asker."""
     seat = asking.waiting[0] if asking.waiting else asking.asker
-    changed: StateT = _fields_of(type(state)).replace(state, seat=seat, _asking=asking)
+    changed: StateT = fields_of(type(state)).replace(state, seat=seat, _asking=asking)
     return changed
 
 
@@ -279,13 +339,19 @@ def with_throw_counted(before: State, after: StateT) -> StateT:
         throws[before.seat] += 1
         after = after.replace(_asking=after._asking._replace(throws=tuple(throws)))
     if after.throw == before.throw:
-        after = _fields_of(type(after)).replace(after, throw=before.throw + 1)
+        after = fields_of(type(after)).replace(after, throw=before.throw + 1)
     return after
 
 
 def require_state(given: object, taker: str) -> None:
     """Refuse anything but a position."""
     require_instance(given, State, f"{taker} takes a position, such as game.state")
+    if isinstance(given, State) and given._deals:
+        raise InvalidInput(
+            f"{taker} takes a position whose cards have been dealt. Begin with Game(rules).state, "
+            "not with rules.start.",
+            "bad_argument",
+        )
 
 
 def own_fields(state: State, base: type[State]) -> Hashable:
@@ -299,36 +365,3 @@ def _added_fields(kinds: Any) -> Callable[[State], Hashable]:
     own, inherited = map(attrs.fields_dict, kinds)
     names = [name for name in own if name not in inherited]
     return operator.attrgetter(*names) if names else lambda _state: ()
-
-
-class _StateFields:
-    """What one class of state needs for quick copies."""
-
-    def __init__(self, kind: Any) -> None:
-        subclasses = [each for each in kind.__mro__ if each is not State and attrs.has(each)]
-        for field in (f for each in subclasses for f in vars(each).get("__attrs_attrs__", ())):
-            if field.name in _RESERVED and not field.inherited:
-                raise InvalidInput(
-                    f"{kind.__name__}.{field.name} hides State.{field.name}, which the library "
-                    "keeps itself. Give the field another name.",
-                    "bad_rules",
-                )
-        fields = [field for field in attrs.fields(kind) if field.init]
-        self.keywords = [field.alias for field in fields]
-        self.replace: Callable[..., Any] = fast_replace(kind)
-        own = [field for field in fields if _PER_TURN in field.metadata]
-        self.factories = {f.alias: f.default for f in own if hasattr(f.default, "takes_self")}
-        plain = {field.alias: field.default for field in own if field.alias not in self.factories}
-        self.fresh_turn = {"throw": 0, "dice": None, "_asking": None, **plain}
-        self.per_player = {f.alias: f.metadata[_PER_PLAYER] for f in fields if is_per_player(f)}
-
-    def refilled(self, state: StateT) -> StateT:
-        """Return a state with the `per_turn` fields that have a factory made afresh."""
-        for name, made in self.factories.items():
-            value = made.factory(state) if made.takes_self else made.factory()
-            state = self.replace(state, **{name: value})
-        return state
-
-
-_RESERVED = {*attrs.fields_dict(State), "rules", "player", "playing", "totals"}
-_fields_of: Callable[[type], _StateFields] = functools.lru_cache(maxsize=256)(_StateFields)

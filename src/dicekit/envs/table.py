@@ -9,6 +9,7 @@ from pettingzoo import AECEnv
 
 from dicekit.core.goal import goal_of
 from dicekit.core.moves import Move
+from dicekit.core.state import eliminated_of
 from dicekit.envs.encoding import Observation, Observe
 from dicekit.envs.episodes import MAX_TURNS, RENDER_MODES, Episodes
 from dicekit.rules.referee import traits_of
@@ -20,7 +21,8 @@ __all__ = ["TableEnv"]
 class TableEnv(Episodes, AECEnv[str, Observation, Any]):
     """Agents `player_0`, `player_1` and so on, who move one at a time, also when all are asked.
 
-    The rewards, at the end, are the rules' `payoffs`: by default, the winners share 1.
+    The rewards, at the end, are the rules' `payoffs`: by default, the winners share 1. An agent
+    that is eliminated is terminated at once, unless teams or `payoffs` may still pay it.
 
     Actions, observations and the keywords are as for `SoloEnv`; each agent sees its own card
     first, and then the others in their order. An agent that plays 100 masked actions in a row
@@ -90,14 +92,18 @@ class TableEnv(Episodes, AECEnv[str, Observation, Any]):
         return traits_of(state.rules).payoffs(state)
 
     def _catch_up(self, info: dict[str, Any], actor: str | None) -> None:
-        game = self.game
-        self.agent_selection = self.agents[game.state.seat]
-        self.rewards = dict.fromkeys(self.agents, 0.0)
-        if game.over:
-            self.rewards.update(zip(self.agents, self._payoffs(), strict=True))
+        game, agents = self.game, self.possible_agents
+        self.agent_selection = agents[game.state.seat]
+        payoffs = self._payoffs() if game.over else [0.0] * len(agents)
+        self.rewards = {agent: payoffs[agents.index(agent)] for agent in self.agents}
         self._accumulate_rewards()
-        self.terminations = dict.fromkeys(self.agents, game.over)
+        goal = goal_of(game.rules)
+        is_settled = not (goal.teams or goal.has_own_payoffs)  # else they may yet be paid
+        out = {agents[game.players.index(name)] for name in eliminated_of(game.state) if is_settled}
+        self.terminations = {agent: game.over or agent in out for agent in self.agents}
         self.truncations = dict.fromkeys(self.agents, self._is_cut_off())
         # Who forfeits is next selected at the end, so their info waits until then.
         kept = {agent: own for agent, own in self.infos.items() if "forfeited" in own}
         self.infos = {a: info if a == actor else kept.get(a, {}) for a in self.agents}
+        if out & {*self.agents}:
+            self._deads_step_first()

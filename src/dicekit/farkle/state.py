@@ -6,7 +6,8 @@ import attrs
 
 from dicekit.core.dice import Dice
 from dicekit.core.die import Die
-from dicekit.core.state import State, per_turn
+from dicekit.core.fields import per_turn
+from dicekit.core.state import State
 
 if TYPE_CHECKING:
     from dicekit.farkle.rules import Farkle

@@ -12,15 +12,22 @@ from typing import Any, Generic, Protocol, Self, TypeVar, overload
 import attrs
 
 from dicekit.board.board import Board
-from dicekit.core.asking import as_mover, at_rest, is_same_question, seats_to_move, throw_number
+from dicekit.core.asking import (
+    as_mover,
+    is_same_question,
+    seats_to_move,
+    throw_number,
+    with_first_waiting_player,
+)
 from dicekit.core.dice import Dice, DiceLike, trusted_dice
 from dicekit.core.events import Event
 from dicekit.core.moves import Move
 from dicekit.core.notation.moves import by_own_text
 from dicekit.core.scorecard import Scorecard
-from dicekit.core.state import State, StateT
+from dicekit.core.state import State, StateT, standings_of
 from dicekit.play import replay, save_format
-from dicekit.play.history import Step, StepFields, as_step
+from dicekit.play.cards import CardSource, DealtCard, SavedCards
+from dicekit.play.history import Step, new_step
 from dicekit.play.revisions import Undone
 from dicekit.play.secrets import revealed_dice
 from dicekit.play.seeds import SeededDice, read_seed
@@ -35,7 +42,9 @@ from dicekit.support.players import ByPlayer, find_player, read_players
 from dicekit.support.warning import warn
 from dicekit.support.wording import join_words, quoted
 
-__all__ = ["Game", "game_from"]
+__all__ = ["Game", "dealt_cards", "game_from"]
+
+_EDITED = "If the rules were edited, open the game with the earlier ones."
 
 _OtherState = TypeVar("_OtherState", bound=State)
 _Rules = TypeVar("_Rules", covariant=True)
@@ -56,7 +65,7 @@ class Game(Generic[StateT]):
     """A game for one or more players, with seeded dice or real ones.
 
     `players` are distinct names, or a count. A `seed` is an int or a text, and `7` is `"7"`;
-    without one the dice come from a secret seed.
+    without one the dice come from a secret seed. `dealt` names the real cards of an opening deal.
 
     >>> from dicekit import FiveDice, Roll, Score
     >>> game = Game(FiveDice(), ["Ann", "Bob"])
@@ -73,23 +82,29 @@ class Game(Generic[StateT]):
         rules: RuleSet[StateT],
         players: int | Iterable[str] = 1,
         seed: int | str | None = None,
+        *,
+        dealt: Iterable[object] | None = None,
     ) -> None:
         require_rules(rules)
-        self._start(rules, read_players(players), SeededDice(read_seed(seed)))
+        self._start(rules, read_players(players), SeededDice(read_seed(seed)), None, dealt)
 
     def _start(
         self,
         rules: RuleSet[StateT],
         names: tuple[str, ...],
         source: SeededDice,
-        position: StateT | None = None,
+        position: StateT | None,
+        dealt: Iterable[object] | None = None,
     ) -> None:
         require_seats(rules, names)
         self._rules, self._referee, self._source = rules, referee_for(rules), source
         self._no_dice = trusted_dice((), rules.sides, None)
         self._position = position  # where it began, if not at the start
-        self._state = position or rules.start(names)
-        self._steps: list[StepFields[StateT]] = []
+        cards = CardSource(source, 0, dealt)
+        opening = (position, ()) if position else self._referee.begin(names, cards)
+        (self._state, self._opening_events), self._opening = opening, cards.finish()
+        self._cards_dealt = len(self._opening.cards)
+        self._steps: list[Step[StateT]] = []
         self._revision, self._undone = 0, Undone()
         self._lock = threading.RLock()
 
@@ -124,7 +139,7 @@ class Game(Generic[StateT]):
                 "are no secret. Give Game a seed instead."
             )
         seed = read_seed(f"{datetime.date.isoformat(day)} {secret}")
-        game._source = SeededDice(seed, daily=True)
+        game._start(rules, game.players, SeededDice(seed, daily=True), None)
         return game
 
     def play(
@@ -134,6 +149,7 @@ class Game(Generic[StateT]):
         *,
         player: str | None = None,
         expect: int | None = None,
+        dealt: Iterable[object] | None = None,
     ) -> tuple[Event, ...]:
         """Play a move and return its events. A refused move changes nothing.
 
@@ -144,6 +160,7 @@ class Game(Generic[StateT]):
             player: Who moves, which must be one of `to_move`; by default the first.
             expect: Refuse the move unless this is the game's `revision`. It is checked first.
                 Others' answers to the question that `player` answers do not count.
+            dealt: Real cards: all that the move deals, in their order, as themselves or by name.
         """
         with self._lock:
             referee, state = self._referee, self._state
@@ -164,11 +181,18 @@ class Game(Generic[StateT]):
             else:
                 dice = referee.throw_for(state, move)
                 thrown = self._source.throw_any(*throw_number(state), places, dice)
-            after, events = referee.apply(state, move, thrown)
-            self._steps.append((state, move, thrown, faces is not None, events))
-            self._state = after
-            self._revision += 1
-            return events
+            cards = CardSource(self._source, self._cards_dealt, dealt)
+            after, events = referee.apply(state, move, thrown, cards)
+            is_real = faces is not None and bool(thrown.faces)
+            fields = state.player, move, thrown, is_real, events, state, after, cards.finish()
+            return self._take(new_step(*fields))
+
+    def _take(self, step: Step[StateT]) -> tuple[Event, ...]:
+        self._steps.append(step)
+        self._state = step.after
+        self._revision += 1
+        self._cards_dealt += len(step.dealing.cards)
+        return step.events
 
     def undo(
         self, force: bool = False, *, player: str | None = None, expect: int | None = None
@@ -176,7 +200,7 @@ class Game(Generic[StateT]):
         """Take back the last move or departure.
 
         Args:
-            force: Take back even a seeded throw, or a move whose result hung on a hidden die.
+            force: Take back even a seeded throw or deal, or a move that depended on a secret.
             player: Refuse unless the move was this player's own.
             expect: Refuse unless this is the game's `revision`.
         """
@@ -187,23 +211,26 @@ class Game(Generic[StateT]):
             name = None if player is None else find_player(player, self.players)
             if not self._steps:
                 raise IllegalMove("no move has been played yet.", "nothing_to_undo")
-            last = as_step(self._steps[-1])
+            last = self._steps[-1]
             if name not in (None, last.player):
                 raise IllegalMove(
                     f"the last move was {last.player}'s, so {name} cannot take it back.",
                     "not_your_turn",
                 )
-            if not force and revealed_dice(last, self._state):
+            if not force and revealed_dice(last):
                 why = "the same dice would come again" if last.thrown else "it showed hidden dice"
+                why = "the same cards would come again" if last.dealt and not last.thrown else why
                 what = "a throw" if last.thrown else "that move"
                 message = f"{what} cannot be taken back, except by force, since {why}."
                 raise IllegalMove(message, "undo_reveals_dice")
-            self._steps.pop()
-            self._state = at_rest(last.before)
+            self._cards_dealt -= len(self._steps.pop().dealing.cards)
+            self._state = with_first_waiting_player(last.before)
             self._undone = self._undone.after_undo(self._revision)
             self._revision += 1
 
-    def leave(self, name: str, *, expect: int | None = None) -> tuple[Event, ...]:
+    def leave(
+        self, name: str, *, expect: int | None = None, dealt: Iterable[object] | None = None
+    ) -> tuple[Event, ...]:
         """Take a player out of the game, in or out of turn, and return the events.
 
         The others go on in the same order. Whoever left cannot win; the last of several wins.
@@ -212,15 +239,15 @@ class Game(Generic[StateT]):
             if expect is not None:
                 self._require_revision(expect)
             state, name = self._state, find_player(name, self.players)
-            self._state, events = self._referee.leave(state, name)
-            self._steps.append((state, name, self._no_dice, False, events))
-            self._revision += 1
-            return events
+            cards = CardSource(self._source, self._cards_dealt, dealt)
+            after, events = self._referee.leave(state, name, cards)
+            fields = name, None, self._no_dice, False, events, state, after, cards.finish()
+            return self._take(new_step(*fields))
 
     def fork(self, seed: int | str | None = None) -> Self:
         """Return the same game so far, with new dice to come: to try "what if" from here.
 
-        Its past throws count as real dice, so it gives this game's seed away nowhere.
+        Its past throws and cards count as real ones, so it gives this game's seed away nowhere.
 
         >>> from dicekit import FiveDice
         >>> game = Game(FiveDice())
@@ -230,7 +257,11 @@ class Game(Generic[StateT]):
         """
         source, fork = SeededDice(read_seed(seed)), copy.copy(self)
         fork._source = source
-        fork._steps = [(*step[:3], True, step[4]) for step in fork._steps]
+        fork._opening = fork._opening._replace(real=bool(fork._opening.cards))
+        fork._steps = [
+            attrs.evolve(s, real=bool(s.thrown), dealing=s.dealing._replace(real=bool(s.dealt)))
+            for s in fork._steps
+        ]
         return fork
 
     def moves(self, player: str | None = None) -> tuple[Move, ...]:
@@ -287,11 +318,14 @@ class Game(Generic[StateT]):
             state, steps = self._state, self._steps
             name = None if player is None else find_player(player, self.players)
             view = position_view(state, name)
-            view.update(revision=self._revision, last_events=events_view(state, steps[-1:], name))
+            last = steps[-1].events if steps else self._opening_events
+            view.update(revision=self._revision, last_events=events_view(state, last, name))
             if since is not None:
                 since = whole_number(since, "since", 0, self._revision, "bad_argument")
                 known = self._undone.moves_up_to(since)
-                view.update(events=events_view(state, steps[known:], name), rewound=known is None)
+                events = [event for step in steps[known:] for event in step.events]
+                events[:0] = self._opening_events * (known is None or not since)
+                view.update(events=events_view(state, events, name), rewound=known is None)
             return view
 
     def board(self, player: str | None = None) -> Board:
@@ -301,7 +335,7 @@ class Game(Generic[StateT]):
         """
         with self._lock:
             name = None if player is None else find_player(player, self.players)
-            return board_view(self._state, name, as_step(self._steps[-1]) if self._steps else None)
+            return board_view(self._state, name, self._steps[-1] if self._steps else None)
 
     def to_json(self, *, seed: bool = True) -> str:
         """Return the game as JSON text. It holds the seed, so keep it from the players.
@@ -429,14 +463,28 @@ class Game(Generic[StateT]):
         return self._state.winners
 
     @property
+    def standings(self) -> dict[str, int]:
+        """Each player's rank, such as 1, 1, 3, the best first.
+
+        The winners come first, then the others by the goal, then those who were eliminated, the
+        last of them first, and then those who left.
+        """
+        return standings_of(self._state)
+
+    @property
     def events(self) -> tuple[Event, ...]:
         """All that has happened, in order."""
-        return tuple(event for step in self.history for event in step.events)
+        return (*self._opening_events, *(event for step in self.history for event in step.events))
+
+    @property
+    def opening_events(self) -> tuple[Event, ...]:
+        """What happened before the first move, where cards are dealt."""
+        return self._opening_events
 
     @property
     def history(self) -> tuple[Step[StateT], ...]:
         """Every move and departure so far, each with the position that it was made in."""
-        return tuple(map(as_step, tuple(self._steps)))
+        return tuple(self._steps)
 
     @property
     def revision(self) -> int:
@@ -463,6 +511,7 @@ class Game(Generic[StateT]):
                 daily=self._source.daily,
                 revision=self._revision,
                 undone=self._undone,
+                opening=self._opening.by_name(),
                 moves=tuple(map(replay.saved_move, self.history)),
                 result=replay.result_of(self._state),
             )
@@ -472,29 +521,31 @@ class Game(Generic[StateT]):
     ) -> None:
         source = SeededDice(read_seed(saved.seed), saved.daily)
         try:
-            self._start(rules, saved.players, source, position)
+            self._start(rules, saved.players, source, position, SavedCards(saved.opening))
         except InvalidInput as error:
             raise BadSave(f'"players": {error}') from error
+        except BadSave as error:
+            raise BadSave(f'"opening": {error} {_EDITED}', "bad_replay") from error
         for number, move in enumerate(saved.moves, 1):
             try:
                 self._play_saved(move)
             except DicekitError as error:
                 what = "a departure" if move.text is None else quoted(move.text)
-                advice = "If the rules were edited, open the game with the earlier ones."
-                raise BadSave(f"move {number} ({what}): {error} {advice}", "bad_replay") from error
+                raise BadSave(f"move {number} ({what}): {error} {_EDITED}", "bad_replay") from error
         replay.require_result(saved, self._state)
         self._revision, self._undone = saved.revision, saved.undone
 
     def _play_saved(self, saved: save_format.SavedMove) -> None:
+        dealt = SavedCards(saved.dealing)
         if saved.text is None:
-            self.leave(saved.player)
+            self.leave(saved.player, dealt=dealt)
             return
         state = self._state_for(saved.player)
         move = by_own_text(saved.text, self._referee.moves(state))
         move = move or self.parse_move(saved.text, saved.player)
         faces = replay.saved_dice(saved, state, move)
-        self.play(move, faces if saved.real else None, player=saved.player)
-        if self._steps[-1][2] != faces:
+        self.play(move, faces if saved.real else None, player=saved.player, dealt=dealt)
+        if self._steps[-1].thrown != faces:
             raise BadSave(
                 f"the faces {quoted(list(faces))} are not those that the seed gives. "
                 'Real dice are marked "real": true.'
@@ -534,7 +585,7 @@ class Game(Generic[StateT]):
         if player is None or as_int(expect) is None or not 0 <= expect < self._revision:
             return False
         known, name = self._undone.moves_up_to(expect), find_player(player, self.players)
-        steps = [] if known is None else list(map(as_step, self._steps[known:]))
+        steps = [] if known is None else self._steps[known:]
         if not steps or any(step.player == name for step in steps):
             return False
         return is_same_question(steps[0].before, self._state) and name in self.to_move
@@ -563,6 +614,11 @@ class Game(Generic[StateT]):
     def __repr__(self) -> str:
         status = "over" if self.over else f"{self.player!r} to move"
         return f"<Game of {self._rules!r}, {self.totals}, {status}>"
+
+
+def dealt_cards(game: Game[Any]) -> list[DealtCard]:
+    """Return all the cards that a game has dealt, in their order."""
+    return [*game._opening.cards, *(card for step in game.history for card in step.dealing.cards)]
 
 
 def game_from(position: StateT, seed: str) -> Game[StateT]:

@@ -1,20 +1,19 @@
 """The record of a game."""
 
-from collections.abc import Sequence
-from typing import Any, Generic, TypeAlias
+from collections.abc import Callable, Sequence
+from typing import Any, Generic
 
 import attrs
 
 from dicekit.core.dice import Dice
 from dicekit.core.events import Event
 from dicekit.core.moves import Move
+from dicekit.core.pile import card_name
 from dicekit.core.state import StateT
+from dicekit.play.cards import Dealing
+from dicekit.support.fast_attrs import fast_constructor
 
-__all__ = ["Step", "StepFields", "as_step", "transcript"]
-
-# How a game keeps its steps: a tuple is far cheaper to make, and few are ever looked at.
-# A departure has the name of who left in place of a move.
-StepFields: TypeAlias = tuple[StateT, Move | str, Dice, bool, tuple[Event, ...]]
+__all__ = ["Step", "new_step", "transcript"]
 
 
 @attrs.frozen
@@ -28,6 +27,8 @@ class Step(Generic[StateT]):
         real: Whether those were real dice, not the seed's.
         events: What happened.
         before: The position that it was made in.
+        after: The position that it led to.
+        dealing: The cards that it dealt, with their places in the piles.
     """
 
     player: str
@@ -36,14 +37,17 @@ class Step(Generic[StateT]):
     real: bool
     events: tuple[Event, ...]
     before: StateT
+    after: StateT = attrs.field(repr=False)
+    dealing: Dealing = attrs.field(repr=False)
+
+    @property
+    def dealt(self) -> tuple[Any, ...]:
+        """The cards that it dealt, in their order."""
+        return tuple([each.card for each in self.dealing.cards])
 
 
-def as_step(fields: StepFields[StateT]) -> Step[StateT]:
-    """Return a kept step as users see it."""
-    before, move, thrown, faces_given, events = fields
-    if isinstance(move, str):
-        return Step(move, None, thrown, False, events, before)
-    return Step(before.player, move, thrown, faces_given and bool(thrown), events, before)
+new_step: Callable[..., Step[Any]] = fast_constructor(Step)
+"""Make a step from all its fields, by position, quickly."""
 
 
 def transcript(steps: Sequence[Step[Any]], most: int = 200) -> str:
@@ -52,5 +56,6 @@ def transcript(steps: Sequence[Step[Any]], most: int = 200) -> str:
     lines = [f"  ({skipped:,} earlier moves)"] if skipped else []
     for step in steps[skipped:]:
         faces = f" -> {step.thrown}" if step.thrown else ""
+        faces += f" -> {', '.join(map(card_name, step.dealt))}" * bool(step.dealt)
         lines.append(f"  {step.player}: {'leaves' if step.move is None else step.move}{faces}")
     return "\n".join(lines)

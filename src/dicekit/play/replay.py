@@ -47,7 +47,9 @@ def saved_move(step: Step[Any]) -> SavedMove:
         sources = referee.throw_for(step.before, step.move).sources
         pairs = zip(sources, step.thrown.kinds, strict=True)
         drawn = [part.dice.index(die) for part, die in pairs if isinstance(part, Draw)]
-    return SavedMove(step.player, text, step.thrown.faces, step.real, tuple(drawn))
+    return SavedMove(
+        step.player, text, step.thrown.faces, step.real, tuple(drawn), step.dealing.by_name()
+    )
 
 
 def saved_dice(saved: SavedMove, state: State, move: Move) -> Dice:

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 import attrs
 
 from dicekit.core.plain_data import plain_data
+from dicekit.play.cards import NO_CARDS, Dealing, DealtCard
 from dicekit.play.revisions import Undone
 from dicekit.play.seeds import read_seed
 from dicekit.support.errors import BadSave, InvalidInput
@@ -43,11 +44,12 @@ class SavedMove:
     faces: tuple[Any, ...] = ()
     real: bool = False
     drawn: tuple[Any, ...] = ()  # for each drawn die, its index among the dice of its `Draw`
+    dealing: Dealing = NO_CARDS
 
     @property
     def needs_no_seed(self) -> bool:
-        """Whether it threw real dice, or none."""
-        return self.real or not self.faces
+        """Whether it threw real dice or none, and dealt real cards or none."""
+        return (self.real or not self.faces) and (self.dealing.real or not self.dealing.cards)
 
 
 @attrs.frozen
@@ -61,6 +63,7 @@ class SavedGame:
     daily: bool
     revision: int
     undone: Undone
+    opening: Dealing
     moves: tuple[SavedMove, ...]
     result: dict[str, Any] | None  # what the moves led to; None in formats 1 and 2
 
@@ -77,6 +80,8 @@ def to_json(game: SavedGame) -> str:
         "undone": game.undone.spans,
         "result": game.result,
     }
+    if game.opening.cards:
+        head["opening"] = _dealing_object(game.opening)
     if game.undone.known_from:
         head["undone_known_from"] = game.undone.known_from
     line = json.JSONEncoder(ensure_ascii=False).encode
@@ -94,7 +99,7 @@ def to_json(game: SavedGame) -> str:
 
 def _move_object(move: SavedMove) -> dict[str, Any]:
     if move.text is None:
-        return {"left": move.player}
+        return {"left": move.player} | _dealing_object(move.dealing)
     written: dict[str, Any] = {"player": move.player, "move": move.text}
     if move.faces:
         written["faces"] = move.faces
@@ -102,7 +107,20 @@ def _move_object(move: SavedMove) -> dict[str, Any]:
         written["drawn"] = move.drawn
     if move.real:
         written["real"] = True
-    return written
+    return written | _dealing_object(move.dealing)
+
+
+def _dealing_object(dealing: Dealing) -> dict[str, Any]:
+    written = {"dealt": dealing.cards, "real_cards": dealing.real}
+    return {key: value for key, value in written.items() if value}
+
+
+def _read_dealing(data: dict[str, Any], place: str) -> Dealing:
+    data = {"dealt": [], "real_cards": False, **data}
+    for card in (cards := _field(data, "dealt", list, place)):
+        if not isinstance(card, list) or list(map(type, card)) != [str, int, int] or card[1] < 0:
+            raise BadSave(f'"dealt" of {place} has {quoted(card)}, not a name, a place and a size.')
+    return Dealing(tuple(map(DealtCard._make, cards)), _field(data, "real_cards", bool, place))
 
 
 def from_json(text: str | bytes) -> SavedGame:
@@ -128,7 +146,9 @@ def from_json(text: str | bytes) -> SavedGame:
     if version == 1:
         data = _from_format_1(data, revision, len(moves))
     seed = data.get("seed", "")
+    opening = _read_dealing(_field({"opening": {}, **data}, "opening", dict), '"opening"')
     is_record = seed is None and all(_read_move(m, "a move").needs_no_seed for m in moves)
+    is_record &= opening.real or not opening.cards
     if type(seed) is not int and (not is_record or version == 1):
         seed = _field(data, "seed", str)
     return SavedGame(
@@ -141,6 +161,7 @@ def from_json(text: str | bytes) -> SavedGame:
         daily=_field(data, "daily", bool),
         revision=revision,
         undone=_read_undone(data, revision, len(moves)),
+        opening=opening,
         moves=tuple(_read_move(move, f"move {n}") for n, move in enumerate(moves, 1)),
         result=_field(data, "result", dict) if version > 2 and "result" in data else None,
     )
@@ -173,7 +194,7 @@ def _read_move(move: object, place: str) -> SavedMove:
     if not isinstance(move, dict):
         raise BadSave(f"{place} must be an object, not {quoted(move)}.")
     if "left" in move and "move" not in move:
-        return SavedMove(_field(move, "left", str, place), None)
+        return SavedMove(_field(move, "left", str, place), None, dealing=_read_dealing(move, place))
     move = {"faces": [], "real": False, "drawn": [], **move}
     return SavedMove(
         _field(move, "player", str, place),
@@ -181,6 +202,7 @@ def _read_move(move: object, place: str) -> SavedMove:
         tuple(_field(move, "faces", list, place)),
         _field(move, "real", bool, place),
         tuple(_field(move, "drawn", list, place)),
+        _read_dealing(move, place),
     )
 
 

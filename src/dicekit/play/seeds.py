@@ -19,6 +19,7 @@ __all__ = ["WORDS", "SeededDice", "fair_limit", "is_seed_text", "numbered_seed",
 WORDS = 32  # 16-bit words in a digest
 _RETRY_STRIDE = 128  # more than there can be places, so that no two places share a word
 _DRAW_BLOCKS = 2**63  # where the words for drawing a die start, far from those for faces
+_CARD_BLOCKS = 2**62  # and those for dealing a card
 _MESSAGE = struct.Struct("<4Q").pack
 _DIGEST_WORDS = struct.Struct(f"<{WORDS}H").unpack
 _FEW = 6  # the words that most games need, which are quicker to read than all
@@ -59,7 +60,7 @@ def fair_limit(sides: int) -> int:
 
 
 class SeededDice:
-    """Every throw of a game, as a function of the seed. With `daily`, all seats get the first's."""
+    """Every throw and card, as a function of the seed. With `daily`, all seats throw alike."""
 
     def __init__(self, seed: str, daily: bool = False) -> None:
         self.seed = seed
@@ -96,6 +97,10 @@ class SeededDice:
             return word % count
 
         return dice.roll(below)
+
+    def card(self, number: int, size: int) -> int:
+        """Return the place, in a pile of this size, of a game's card with this number."""
+        return self._fair_word(0, number, 0, 0, fair_limit(size), _CARD_BLOCKS) % size
 
     def _fair_word(
         self, seat: int, turn: int, throw: int, place: int, limit: int, first_block: int = 0

@@ -6,10 +6,10 @@ from typing import Any
 from dicekit.board.board import Board, offering
 from dicekit.board.parts import DiceRow
 from dicekit.core.asking import as_mover, seats_to_move
-from dicekit.core.events import GameOver
+from dicekit.core.events import Event, GameOver
 from dicekit.core.plain_data import plain_data, renamed
 from dicekit.core.state import State, StateT, asking_of
-from dicekit.play.history import Step, StepFields
+from dicekit.play.history import Step
 from dicekit.rules.referee import referee_for
 from dicekit.support.errors import InvalidInput
 from dicekit.support.wording import join_words, quoted
@@ -50,9 +50,8 @@ def seen_as_mover(state: StateT, player: str | None) -> StateT | None:
     return seen
 
 
-def events_view(state: State, steps: Sequence[StepFields[Any]], player: str | None) -> list[Any]:
-    """Return the events of some steps, as a player or an onlooker is told them."""
-    events = (event for *_, own in steps for event in own)
+def events_view(state: State, events: Sequence[Event], player: str | None) -> list[Any]:
+    """Return some events as a player or an onlooker is told them."""
     return list(map(plain_data, referee_for(state.rules).events_seen_by(events, player)))
 
 

@@ -9,8 +9,9 @@ import attrs
 from dicekit.board.board import Board
 from dicekit.board.parts import Cell, DiceRow, Grid, Note, Part
 from dicekit.core.dice import Dice
+from dicekit.core.fields import is_per_player
 from dicekit.core.goal import goal_of
-from dicekit.core.state import State, is_per_player
+from dicekit.core.state import State
 from dicekit.support.limits import MAX_CELLS
 
 __all__ = ["default_board", "field_parts", "names_of", "words_for"]

@@ -1,7 +1,8 @@
 """The referee: it admits a move, has the rules apply it, and keeps the counts.
 
 `Game.play`, `RuleSet.step` and the checker all play through it. It is also the one interface to
-chance: tools ask it for the `openings`, the `outcomes` of a move, or a `sample`.
+chance: tools ask it for the `openings`, the `outcomes` of a move, or a `sample`, and
+need not know whether dice or cards are behind them.
 """
 
 from __future__ import annotations
@@ -13,16 +14,26 @@ from typing import TYPE_CHECKING, Any, Generic, TypeAlias
 
 import attrs
 
-from dicekit.core.asking import at_rest
+from dicekit.core.asking import as_mover, seats_to_move, with_first_waiting_player
 from dicekit.core.boxes import boxes_of
 from dicekit.core.chances import Throw
+from dicekit.core.dealing import pending_deals
 from dicekit.core.dice import Dice, DiceLike, exact_dice
 from dicekit.core.die import Die, Draw, fair_die
-from dicekit.core.events import Event, GameOver
+from dicekit.core.events import Event, GameOver, as_told
 from dicekit.core.moves import Bank, Move, Roll, Score, Strike
 from dicekit.core.notation.kinds import read_throw
 from dicekit.core.notation.moves import by_faces, not_now, require_own_text
-from dicekit.core.state import State, StateT, asking_of, with_throw_counted
+from dicekit.core.state import (
+    State,
+    StateT,
+    asking_of,
+    eliminated_of,
+    require_state,
+    with_throw_counted,
+)
+from dicekit.rules.dealer import Dealer, Pick
+from dicekit.rules.imagining import Imaginer
 from dicekit.rules.traits import Traits
 from dicekit.support.caching import cached_on_instance
 from dicekit.support.errors import IllegalMove, InvalidInput
@@ -66,6 +77,8 @@ class Referee(Generic[StateT]):
         self._plain_throw = functools.cache(
             lambda count: Throw([fair_die(rules.sides)] * count, rules.sides, rules.order_matters)
         )
+        self._dealer = Dealer(self._after_deal, self.seen_by)
+        self.imaginer = functools.cache(functools.partial(Imaginer, self))  # by players
         self._boxes = boxes_of(rules)
         self._box_names = frozenset(self._boxes.names if self._boxes else ())
         self._last_listed: tuple[StateT | None, tuple[Move, ...]] = None, ()
@@ -130,7 +143,8 @@ class Referee(Generic[StateT]):
     def events_seen_by(self, events: Iterable[Event], player: str | None) -> list[Event]:
         """Return those of some events that a player, or an onlooker (None), is told."""
         told = (self._rules.event_seen_by(event, player) for event in events)
-        return [event for event in told if event is not None]
+        vague = (as_told(event, player) for event in told if event is not None)
+        return [event for event in vague if event is not None]
 
     def as_listed(self, state: StateT, move: Move) -> Move:
         """Return the legal move that equals this one, whose text a saved game can read back."""
@@ -149,6 +163,8 @@ class Referee(Generic[StateT]):
             raise _not_a_move(move)
         if state.over:
             raise game_over()
+        if pending_deals(state):
+            require_state(state, "a move")
         rules = self._rules
         if isinstance(move, _BOX_MOVES) and move.category not in self._box_names:
             move = self._by_own_name(move)
@@ -167,48 +183,59 @@ class Referee(Generic[StateT]):
             return exact_dice(faces, count, self._rules.sides, "this move throws")
         return read_throw(faces, throw.parts, "this move throws")
 
-    def apply(self, state: StateT, move: Move, thrown: Dice) -> tuple[StateT, tuple[Event, ...]]:
-        """Play an admitted move, count its throw, and add `GameOver` if it ends the game."""
-        result = self._rules.apply(state, move, thrown)
-        try:
-            after, events = result
-            over, events = after.over, tuple(events)
-        except (TypeError, ValueError, AttributeError):
-            raise self._wrong_return("apply", _STATE_AND_EVENTS, result) from None
-        if asking_of(state):
-            after = self._after_answer(state, after, thrown)
-            return after, _with_game_over(after, events)
-        if over:
-            return after, _with_game_over(after, events)
-        if after.throw == state.throw and thrown.faces:
+    def begin(self, players: tuple[str, ...], pick: Pick) -> tuple[StateT, tuple[Event, ...]]:
+        """Return the opening position with the cards that are picked, and its events."""
+        return self._finished(self._start(players), [], pick)
+
+    def apply(
+        self, state: StateT, move: Move, thrown: Dice, pick: Pick
+    ) -> tuple[StateT, tuple[Event, ...]]:
+        """Play an admitted move, count its throw, deal, and add `GameOver` if it ends the game."""
+        after, events = self._checked("apply", self._rules.apply(state, move, thrown))
+        if thrown.faces and not after.over:
             after = with_throw_counted(state, after)
-        return after, events
+        return self._finished(self._with_mover(after), events, pick)
+
+    def leave(self, state: StateT, player: str, pick: Pick) -> tuple[StateT, tuple[Event, ...]]:
+        """Take a player out of the game, unless it is over or they have left already."""
+        if state.over:
+            raise game_over()
+        if player in state.left:
+            raise IllegalMove(f"{player} has already left the game.", "already_left")
+        after, events = self._rules.leave(state, player)
+        return self._finished(self._with_mover(after), events, pick)
 
     def openings(self, players: int) -> Outcomes[StateT]:
         """Return every position in which a game of `players` can begin."""
-        return [self._rules.start(read_players(players))], (1,)
+        state = self._start(read_players(players))
+        return self._dealer.outcomes([state], [1]) if pending_deals(state) else ([state], [1])
 
     def opening(self, players: int, rng: random.Random) -> StateT:
         """Return one of the `openings` at random."""
-        return self._rules.start(read_players(players))
+        return self.settled(self._start(read_players(players)), rng)
 
     def outcomes(
-        self, state: StateT, move: Move, throw: Throw, shuffle: random.Random | None = None
+        self, state: StateT, move: Move, throws: Sequence[Dice], weights: Sequence[float]
     ) -> Outcomes[StateT]:
-        """Return every position that a legal move can lead to, given its `throw_for`.
-
-        With `shuffle`, throws that are listed sorted are put in some other order first.
-        """
-        throws = throw.outcomes
-        if shuffle and throw.count > 1:
-            throws = tuple(throw.shuffled(each, shuffle) for each in throws)
-        return [self.successor(state, move, thrown) for thrown in throws], throw.weights
+        """Return every position that a legal move can lead to, given the outcomes of its throw."""
+        afters = [self.afterstate(state, move, thrown) for thrown in throws]
+        if any(map(pending_deals, afters)):
+            return self._dealer.outcomes(afters, weights)
+        return afters, weights
 
     def sample(self, state: StateT, move: Move, rng: random.Random, merge: bool = False) -> StateT:
         """Return one of a move's outcomes at random; with `merge`, as `outcomes` lists it."""
         throw = self.throw_for(state, move)
         thrown = throw.sample(rng)
-        return self.successor(state, move, throw.sorted(thrown) if merge else thrown)
+        return self.settled(
+            self.afterstate(state, move, throw.sorted(thrown) if merge else thrown), rng
+        )
+
+    def settled(self, state: StateT, rng: random.Random) -> StateT:
+        """Return an `afterstate` with its cards dealt at random."""
+        if not pending_deals(state):
+            return state
+        return self._dealer.deal(state, lambda pile: int(rng.random() * len(pile)))
 
     def random_play(
         self, players: int, rng: random.Random, longest: int
@@ -223,34 +250,62 @@ class Referee(Generic[StateT]):
                     break
                 state = self.sample(state, rng.choice(moves), rng)
 
-    def successor(self, state: StateT, move: Move, thrown: Dice) -> StateT:
-        """Return just the position that `apply` does, which is all that search needs."""
+    def afterstate(self, state: StateT, move: Move, thrown: Dice) -> StateT:
+        """Return the position after a move and its throw, before any cards are dealt."""
         result = self._rules.apply(state, move, thrown)
         try:
             after, _ = result
-            if asking_of(state):
-                return self._after_answer(state, after, thrown)
-            return with_throw_counted(state, after) if not after.over and thrown.faces else after
+            if thrown.faces and not after.over:
+                after = with_throw_counted(state, after)
+            is_plain = not (asking_of(after) or eliminated_of(after))
         except (TypeError, ValueError, AttributeError):
             raise self._wrong_return("apply", _STATE_AND_EVENTS, result) from None
+        return after if is_plain else self._with_mover(after)
 
-    def leave(self, state: StateT, player: str) -> tuple[StateT, tuple[Event, ...]]:
-        """Take a player out of the game, unless it is over or they have left already."""
+    def _start(self, players: tuple[str, ...]) -> StateT:
+        state = self._rules.start(players)
+        if not isinstance(state, State):
+            raise self._wrong_return("start", "a state", state)
+        return state
+
+    def _after_deal(self, state: StateT) -> tuple[StateT, Sequence[Event]]:
         if state.over:
-            raise game_over()
-        if player in state.left:
-            raise IllegalMove(f"{player} has already left the game.", "already_left")
-        after, events = self._rules.leave(state, player)
-        if asking_of(state):
-            after = self._after_answer(state, after, None)
-        return after, _with_game_over(after, events)
+            return state, ()
+        after, events = self._checked("after_deal", self._rules.after_deal(state))
+        return self._with_mover(after), events
 
-    def _after_answer(self, state: State, after: StateT, thrown: Dice | None) -> StateT:
-        """Settle who is to move, in a turn that has had a question."""
-        if after.over:
-            return after
-        after = at_rest(with_throw_counted(state, after) if thrown else after)
-        return self._rules.end_turn(after) if after.player in after.left else after
+    def _with_mover(self, state: StateT) -> StateT:
+        """Settle who is to move: the first who is waited for, and nobody who is out of the game."""
+        if not (asking_of(state) or eliminated_of(state)):
+            return state
+        for _ in range(len(state.players) + 1):
+            if state.over or pending_deals(state):
+                break
+            state, playing = with_first_waiting_player(state), state.playing
+            out = [seat for seat in seats_to_move(state) if state.players[seat] not in playing]
+            if not out:
+                break
+            asking = asking_of(state)
+            end = self._rules.end_answer if asking and asking.waiting else self._rules.end_turn
+            state = end(as_mover(state, out[0]))
+        return state
+
+    def _finished(
+        self, state: StateT, events: Sequence[Event], pick: Pick
+    ) -> tuple[StateT, tuple[Event, ...]]:
+        if pending_deals(state):
+            state = self._dealer.deal(state, pick, events := list(events))
+        if state.over and not any(isinstance(event, GameOver) for event in events):
+            return state, (*events, GameOver(state.winners))
+        return state, tuple(events)
+
+    def _checked(self, method: str, result: Any) -> tuple[StateT, Sequence[Event]]:
+        try:
+            after, events = result
+            _ = after.over
+            return after, tuple(events)
+        except (TypeError, ValueError, AttributeError):
+            raise self._wrong_return(method, _STATE_AND_EVENTS, result) from None
 
     def _passes_check(self, state: StateT, move: Move) -> bool:
         try:
@@ -289,12 +344,6 @@ def traits_of(rules: RuleSet[Any]) -> Traits:
 def require_rules(rules: RuleSet[Any]) -> None:
     """Refuse anything but a rule set whose definition is sound."""
     boxes_of(rules)
-
-
-def _with_game_over(state: StateT, events: Sequence[Event]) -> tuple[Event, ...]:
-    if state.over and not any(isinstance(event, GameOver) for event in events):
-        return (*events, GameOver(state.winners))
-    return tuple(events)
 
 
 def game_over() -> IllegalMove:

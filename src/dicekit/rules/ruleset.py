@@ -5,7 +5,7 @@ from __future__ import annotations
 import abc
 import functools
 import random
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any, ClassVar, Generic, Self, cast, final
 
 import attrs
@@ -18,9 +18,11 @@ from dicekit.core.definition.options import CHOICES, defaults_of, from_plain_opt
 from dicekit.core.definition.overriding import overrides, standard_play
 from dicekit.core.dice import Dice, DiceLike, in_any_order
 from dicekit.core.die import Die, Draw, fair_die
-from dicekit.core.events import Event, Left
+from dicekit.core.events import Event, Left, as_told
+from dicekit.core.fields import fields_of
 from dicekit.core.goal import goal_of
 from dicekit.core.moves import Move, Score, Strike, kind_of
+from dicekit.core.notation.cards import RealCards
 from dicekit.core.notation.moves import MoveReader, by_faces, without_brackets
 from dicekit.core.plain_data import plain_data
 from dicekit.core.scorecard import Scorecard, summary_of
@@ -82,6 +84,13 @@ class RuleSet(abc.ABC, Generic[StateT]):
 
         The library counts the throw and adds the `GameOver` event.
         """
+
+    def after_deal(self, state: StateT) -> tuple[StateT, Sequence[Event]]:
+        """Return the position once the cards of `state.deal` have come, and what happened.
+
+        Override it to act on those cards. It may deal again, and is then called again.
+        """
+        return state, ()
 
     def dice_for(self, state: StateT, move: Move) -> Sequence[Die | Draw]:
         """List a `Die` or a `Draw` for the places that `throws` gives, in their order.
@@ -152,24 +161,29 @@ class RuleSet(abc.ABC, Generic[StateT]):
     def seen_by(self, state: StateT, player: str | None) -> StateT:
         """Return the position with all blanked that a player, or an onlooker (None), may not see.
 
-        By default all is public. `moves` must work on what the mover sees, and a position that is
-        blanked already must stay as it is.
+        By default it blanks the `hidden` fields, and the others' parts of `private` ones. `moves`
+        must work on what the mover sees, and a position that is blanked already must stay as it is.
         """
-        return state
+        return fields_of(type(state)).seen_by(state, player)
 
     def event_seen_by(self, event: Event, player: str | None) -> Event | None:
         """Return what a player, or an onlooker (None), is told: the event, a vaguer one or None."""
-        return event
+        return as_told(event, player)
 
     def imagine(self, seen: StateT, rng: random.Random) -> StateT:
-        """Fill the blanks in what the mover sees at random, for `bots.search`."""
+        """Fill the blanks in what the mover sees at random, for `bots.search`.
+
+        By default it deals the cards of declared secrets again, and rolls their `Dice` again.
+        """
         if not traits_of(self).can_imagine:
             raise InvalidInput(
-                f"{self.title} has secrets, so a search needs imagine(seen, rng): write it to fill "
-                "the blanks of seen_by at random.",
+                f"{self.title} has secrets other than declared piles and Dice, so a search needs "
+                "imagine(seen, rng): write it to fill the blanks at random.",
                 "unsupported",
             )
-        return seen
+        if not fields_of(type(seen)).secrets:
+            return seen
+        return referee_for(self).imaginer(len(seen.players))(seen, rng)
 
     def board_for(self, state: StateT, player: str | None) -> Board:
         """Return what a player, or an onlooker (None), is shown of a position as they see it.
@@ -226,9 +240,9 @@ class RuleSet(abc.ABC, Generic[StateT]):
 
     @final
     def step(
-        self, state: StateT, move: Move, faces: DiceLike = ()
+        self, state: StateT, move: Move, faces: DiceLike = (), *, dealt: Iterable[object] = ()
     ) -> tuple[StateT, tuple[Event, ...]]:
-        """Check a move and play it with the faces that it throws, without a `Game`: for search.
+        """Check a move and play it with the faces thrown and the cards dealt, without a `Game`.
 
         >>> from dicekit import FiveDice, Roll
         >>> rules = FiveDice()
@@ -238,7 +252,10 @@ class RuleSet(abc.ABC, Generic[StateT]):
         """
         referee = referee_for(self)
         move, places = referee.admit(state, move)
-        return referee.apply(state, move, referee.read_throw(state, move, faces, len(places)))
+        thrown, cards = referee.read_throw(state, move, faces, len(places)), RealCards(dealt)
+        result = referee.apply(state, move, thrown, cards)
+        cards.require_all_dealt()
+        return result
 
     @property
     def title(self) -> str:

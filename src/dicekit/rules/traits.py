@@ -9,11 +9,13 @@ from typing import TYPE_CHECKING, Any
 
 from dicekit.core.definition.declaration import check_declaration
 from dicekit.core.definition.overriding import defines, overrides, overrides_play
+from dicekit.core.fields import fields_of
 from dicekit.core.goal import goal_of
 from dicekit.core.state import State
 from dicekit.rules.family import Family, family_for
 from dicekit.support.caching import cached_property
 from dicekit.support.errors import InvalidInput
+from dicekit.support.players import read_players
 from dicekit.support.wording import join_words
 
 if TYPE_CHECKING:
@@ -33,8 +35,6 @@ class Traits:
         overridden: The methods of play that the rules have written for themselves.
         follows_tables: Whether a family's tables say all, so that its quicker tools are exact.
         has_usual_goal: Whether each player plays alone for the highest sum of points.
-        has_secrets: Whether a player may see less than the whole position, or every event.
-        can_imagine: Whether the rules can fill in what a player does not see.
         has_key: Whether `search_key` merges positions.
         inherits_key: Whether that key is a family's, so that the author has not vouched for it.
         has_own_features: Whether the rules have written `features_for`.
@@ -46,8 +46,6 @@ class Traits:
         self.goal, self.overridden = goal_of(rules), frozenset(overrides_play(rules))
         self.follows_tables = not self.overridden and self.goal.is_usual
         self.has_usual_goal = "total_of" not in self.overridden and self.goal.is_usual
-        self.has_secrets = bool(self.overridden & {"seen_by", "event_seen_by"})
-        self.can_imagine = "seen_by" not in self.overridden or defines(rules, "imagine")
         self.has_key = defines(rules, "search_key")
         self.inherits_key = self.has_key and not overrides(rules, "search_key")
         self.has_own_features = defines(rules, "features_for")
@@ -58,15 +56,37 @@ class Traits:
         """What offers quicker tools for these rules. It offers only those that are right."""
         return family_for(self._rules, self)
 
+    @cached_property
+    def has_secrets(self) -> bool:
+        """Whether a player may see less than the whole position."""
+        if self.overridden & {"seen_by", "event_seen_by"}:
+            return True
+        if "start" not in self.overridden:
+            return False
+        return bool(fields_of(type(self._rules.start(read_players(self.usual_players)))).secrets)
+
+    @cached_property
+    def can_imagine(self) -> bool:
+        """Whether the rules can fill in what a player does not see."""
+        if defines(self._rules, "imagine") or not self.has_secrets:
+            return True
+        is_declared = "seen_by" not in self.overridden
+        return is_declared and self._referee.imaginer(self.usual_players).is_enough
+
     @property
     def fewest_players(self) -> int:
         """The fewest who can play, with nobody missing from a team."""
         return max(self._rules.min_players, self.goal.teams or 1)
 
-    @property
+    @cached_property
     def usual_players(self) -> int:
         """Two, or the nearest number of players that makes a game."""
-        return min(max(self.fewest_players, 2), self._rules.max_players)
+        counts = range(min(max(self.fewest_players, 2), most := self._rules.max_players), most + 1)
+        for count in (*counts, self.fewest_players):
+            with contextlib.suppress(InvalidInput):  # `start` may refuse some numbers
+                self._rules.start(read_players(count))
+                return count
+        return counts[0]
 
     @cached_property
     def has_points(self) -> bool:

@@ -5,14 +5,14 @@ from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
 from dicekit.core.moves import Move
-from dicekit.core.state import State, asking_of
+from dicekit.core.state import State, asking_of, eliminated_of
 from dicekit.rules.ruleset import RuleSet
 from dicekit.search.transitions import Branch, IsBest, Transitions, add_up, as_chances
 from dicekit.support.errors import InvalidInput
 
 __all__ = ["Graph"]
 
-_MOVES_BETWEEN_LOOKS = 500
+_MOVES_BETWEEN_CHECKS = 500
 _FEW_OUTCOMES = 8  # up to here, merging the edges to one node costs more than it saves
 
 
@@ -26,8 +26,8 @@ class Graph:
         index: The node of each key.
         states: For each node, the first position found with its key.
         twins: For some nodes, the last position that was merged into them, for `key_check.py`.
-        look: Called now and then, and before a large throw with its count of outcomes. It may stop
-            the work by raising.
+        check_limits: Called now and then, and before a large throw with its count of outcomes. It
+            may stop the work by raising.
         move_starts: Node n has the chance nodes `moves[move_starts[n] : move_starts[n + 1]]`.
         edge_starts: The same for a chance node's part of `targets` and `weights`.
     """
@@ -40,13 +40,13 @@ class Graph:
         self.twins: dict[int, State] = {}
         self.move_starts, self.moves = array("q", [0]), array("i")
         self.edge_starts, self.targets, self.weights = array("q", [0]), array("i"), array("d")
-        self.look: Callable[[int], None] = lambda _coming: None
+        self.check_limits: Callable[[int], None] = lambda _coming: None
         self._afterstates: dict[Hashable, int] = {}
 
     def node(self, state: State) -> int:
         """Return a position's node, which is added if it is new. `expand` gives it its edges."""
         states = self.states
-        is_plain = not (state.over or state.left or asking_of(state))
+        is_plain = not (state.over or state.left or asking_of(state) or eliminated_of(state))
         key = self._search_key(state) if is_plain else self.transitions.key(state)
         try:
             node = self.index.setdefault(key, len(states))
@@ -66,7 +66,7 @@ class Graph:
         options = []
         for branch in self.transitions.branches(state):
             if branch.afterstate is None:
-                self.look(branch.throw.outcome_count)
+                self.check_limits(branch.throw.outcome_count)
                 chances = self.transitions.chances(state, branch, self.node)
             else:
                 chances = self.chances(self._chance_node(state, branch))
@@ -85,17 +85,17 @@ class Graph:
     def expand(self) -> None:
         """Give every node its edges, breadth first, until no new node is found."""
         transitions, states, moves = self.transitions, self.states, self.moves
-        starts, next_look = self.move_starts, 0
+        starts, next_check = self.move_starts, 0
         while len(starts) <= len(states):
             state = states[len(starts) - 1]
             if not state.over:
                 for branch in transitions.branches(state, self.is_best):
                     moves.append(self._chance_node(state, branch))
             starts.append(len(moves))
-            if transitions.applied >= next_look:
-                next_look = transitions.applied + _MOVES_BETWEEN_LOOKS
-                self.look(0)
-        self.look(0)
+            if transitions.applied >= next_check:
+                next_check = transitions.applied + _MOVES_BETWEEN_CHECKS
+                self.check_limits(0)
+        self.check_limits(0)
 
     def checkpoint(self) -> Callable[[], None]:
         """Return a function that forgets all that is added from now on."""
@@ -122,16 +122,18 @@ class Graph:
         if after is not None:
             self.targets.append(self.node(after))
             self.weights.append(1)
-        elif throw.outcome_count <= _FEW_OUTCOMES:
-            afters = self.transitions.afters(state, branch.move, throw.outcomes)
-            self.targets.extend(map(self.node, afters))
-            self.weights.extend(throw.weights)
         else:
-            if throw.outcome_count > _MOVES_BETWEEN_LOOKS:
-                self.look(throw.outcome_count)
-            afters = self.transitions.afters(state, branch.move, throw.outcomes)
-            merged = add_up(map(self.node, afters), throw.weights)
-            self.targets.extend(merged)
-            self.weights.extend(merged.values())
+            if throw.outcome_count > _MOVES_BETWEEN_CHECKS:
+                self.check_limits(throw.outcome_count)
+            afters, weights = self.transitions.outcomes(
+                state, branch.move, throw.outcomes, throw.weights
+            )
+            if len(afters) <= _FEW_OUTCOMES:
+                self.targets.extend(map(self.node, afters))
+                self.weights.extend(weights)
+            else:
+                merged = add_up(map(self.node, afters), weights)
+                self.targets.extend(merged)
+                self.weights.extend(merged.values())
         self.edge_starts.append(len(self.targets))
         return number

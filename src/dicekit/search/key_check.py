@@ -19,7 +19,7 @@ from dicekit.core.state import State, own_fields
 from dicekit.rules.referee import referee_for, traits_of
 from dicekit.rules.ruleset import RuleSet
 from dicekit.search.graph import Graph
-from dicekit.search.transitions import Transitions
+from dicekit.search.transitions import Transitions, as_chances
 from dicekit.support.errors import InvalidInput
 from dicekit.support.progress import Advance, no_progress
 from dicekit.support.wording import quoted
@@ -71,8 +71,9 @@ def _compare_order(
 ) -> list[State]:
     """Return the positions after one throw in two orders, which must have one key."""
     rules = transitions.rules
-    one, other = afters = transitions.afters(state, move, throws)
-    if transitions.key(one) != transitions.key(other):
+    spreads = [transitions.outcomes(state, move, [thrown], [1]) for thrown in throws]
+    one, other = afters = [states[0] for states, _ in spreads]
+    if len({_rounded(as_chances(map(transitions.key, s), weights)) for s, weights in spreads}) > 1:
         raise InvalidInput(
             f"{type(rules).__name__} has order_matters = False, but {quoted(str(move))} with "
             f"{throws[0]} and with {throws[1]} leads to different keys: {_contrast(one, other)}. "
@@ -155,11 +156,12 @@ class KeyCheck:
         return node
 
     def _play_out(self, state: State, end: int) -> None:
-        transitions = self._transitions
+        transitions, referee = self._transitions, referee_for(self._rules)
         while not state.over and transitions.applied < end:
             branch = self._rng.choice(transitions.branches(state, self._graph.is_best))
             thrown = branch.throw.sample(self._rng)
-            before, (state,) = state, transitions.afters(state, branch.move, [thrown])
+            before, state = state, referee.afterstate(state, branch.move, thrown)
+            state, transitions.applied = referee.settled(state, self._rng), transitions.applied + 1
             node = self._graph.index.get(transitions.key(state))
             if node is None:
                 _compare_order(
@@ -186,8 +188,12 @@ def _differ_only_in_their_past(one: State, other: State) -> bool:
 
 
 def _signature(chances: dict[int, float]) -> int:
-    # Rounded, as the graph holds weights as floats, which very large ones do not fit.
-    return hash(frozenset([(node, round(chance, 11)) for node, chance in chances.items()]))
+    return hash(_rounded(chances))
+
+
+def _rounded(chances: dict[Any, float]) -> Hashable:
+    # The weights of deals and of the graph are floats, which depend on the order of adding.
+    return frozenset([(name, round(chance, 11)) for name, chance in chances.items()])
 
 
 def _standing(state: State) -> list[int]:
@@ -197,7 +203,7 @@ def _standing(state: State) -> list[int]:
 def _future(transitions: Transitions, state: State) -> dict[Hashable, str]:
     """Return the text of a move for each spread of keys that a move here leads to."""
     return {
-        frozenset(transitions.chances(state, branch, transitions.key).items()): str(branch.move)
+        _rounded(transitions.chances(state, branch, transitions.key)): str(branch.move)
         for branch in transitions.branches(state)
     }
 

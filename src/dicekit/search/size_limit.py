@@ -33,7 +33,7 @@ class SizeLimit:
         self._applied_before, self._edges_before = graph.transitions.applied, len(graph.targets)
         self._node_bytes = 0
         self.advance: Advance = no_progress
-        graph.look = self._look
+        graph.check_limits = self._check
 
     @property
     def bytes(self) -> int:
@@ -45,7 +45,7 @@ class SizeLimit:
         """How many moves have been applied for this question."""
         return self._graph.transitions.applied - self._applied_before
 
-    def _look(self, coming: int) -> None:
+    def _check(self, coming: int) -> None:
         states = self._graph.states
         if found := len(states) - self._counted:
             self.advance(found)

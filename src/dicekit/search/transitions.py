@@ -7,11 +7,12 @@ from typing import Any, TypeAlias, TypeVar
 import attrs
 
 from dicekit.core.chances import Throw
+from dicekit.core.dealing import pending_deals
 from dicekit.core.dice import Dice, in_any_order, picked, trusted_dice
 from dicekit.core.goal import Ending, ending_of
 from dicekit.core.moves import Move, Roll
-from dicekit.core.state import State, asking_of
-from dicekit.rules.referee import referee_for, traits_of
+from dicekit.core.state import State, asking_of, eliminated_of
+from dicekit.rules.referee import Outcomes, referee_for, traits_of
 from dicekit.rules.ruleset import RuleSet
 
 __all__ = ["Branch", "IsBest", "Transitions", "add_up", "as_chances"]
@@ -28,7 +29,7 @@ def add_up(names: Iterable[_Name], weights: Iterable[float]) -> dict[_Name, floa
 
 
 def as_chances(names: Iterable[_Name], weights: Sequence[float]) -> dict[_Name, float]:
-    """Return each name's share of some whole-number weights."""
+    """Return each name's share of some weights."""
     total = sum(weights)
     return {name: weight / total for name, weight in add_up(names, weights).items()}
 
@@ -43,7 +44,7 @@ class Branch:
 
     move: Move
     throw: Throw
-    after: State | None  # where it leads, if it throws nothing
+    after: State | None  # where it leads, if chance has no part in it
     afterstate: Hashable  # equal for branches with the same outcomes; None if that is not known
 
 
@@ -61,11 +62,11 @@ class Transitions:
         """Return `search_key`, completed by what that need not cover."""
         if state.over:
             return Ending, ending_of(state)  # the class keeps it apart from any key of the rules
-        asking = asking_of(state)
+        asking, out = asking_of(state), state.left + eliminated_of(state)
         asked = (asking.asker, asking.waiting) if asking and asking.waiting else ()
-        if state.left or asked:
-            left = frozenset(map(state.players.index, state.left))
-            return Ending, self._search_key(state), left, asked
+        if out or asked:
+            seats = [frozenset(map(state.players.index, each)) for each in (out, state.left)]
+            return Ending, self._search_key(state), *seats, asked
         return self._search_key(state)
 
     def branches(self, state: State, is_best: IsBest | None = None) -> list[Branch]:
@@ -80,7 +81,10 @@ class Transitions:
                 branches.append(Branch(move, throw, None, held and (rest, throw, held)))
                 continue
             self.applied += 1
-            after = referee.successor(state, move, self._no_dice)
+            after = referee.afterstate(state, move, self._no_dice)
+            if pending_deals(after):
+                branches.append(Branch(move, throw, None, None))
+                continue
             branches.append(Branch(move, throw, after, None))
             if after.over and is_best and is_best(ending := ending_of(after), state.seat):
                 best[ending] = branches[-1]
@@ -100,15 +104,19 @@ class Transitions:
         """
         if branch.after is not None:
             return {name(branch.after): 1.0}
-        throw, outcomes = branch.throw, branch.throw.outcomes
+        throw, throws = branch.throw, branch.throw.outcomes
         if shuffle and throw.count > 1:
-            outcomes = tuple(throw.shuffled(each, shuffle) for each in outcomes)
-        return as_chances(map(name, self.afters(state, branch.move, outcomes)), throw.weights)
+            throws = tuple(throw.shuffled(each, shuffle) for each in throws)
+        afters, weights = self.outcomes(state, branch.move, throws, throw.weights)
+        return as_chances(map(name, afters), weights)
 
-    def afters(self, state: State, move: Move, outcomes: Sequence[Dice]) -> list[State]:
-        """Return the position after each of some outcomes of a move's throw."""
-        self.applied += len(outcomes)
-        return [self._referee.successor(state, move, thrown) for thrown in outcomes]
+    def outcomes(
+        self, state: State, move: Move, throws: Sequence[Dice], weights: Sequence[float]
+    ) -> Outcomes[State]:
+        """Return the positions that a move leads to with some throws, and their weights."""
+        outcomes = self._referee.outcomes(state, move, throws, weights)
+        self.applied += max(len(throws), len(outcomes[0]))
+        return outcomes
 
     def _held(self, state: State, roll: Roll) -> Hashable:
         if state.dice is None:

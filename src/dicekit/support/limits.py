@@ -9,6 +9,8 @@ __all__ = [
     "MAX_MOVES",
     "MAX_NAME",
     "MAX_OPTION",
+    "MAX_OUTCOMES",
+    "MAX_PILE",
     "MAX_PLAYERS",
     "MAX_POSITIONS",
     "MAX_ROWS",
@@ -26,6 +28,8 @@ MAX_SIDES = 1000
 MAX_SCORECARD_DICE = 12
 MAX_WEIGHT = 65_536  # of all the faces of a die together
 MAX_CUP = 1000  # dice to draw from
+MAX_PILE = 10_000  # cards in a pile
+MAX_OUTCOMES = 300_000  # of one move, that are gone through one by one
 MAX_CELLS = 1000  # in a row of a board's grid, and its rows
 MAX_FEATURES = 4000  # numbers for one position that is learnt
 MAX_ROWS = 100  # combinations of options in one balance report

@@ -11,7 +11,7 @@ from dicekit.bots import Bot
 from dicekit.core.moves import Move
 from dicekit.core.state import State
 from dicekit.play.game import Game
-from dicekit.play.log import sentences
+from dicekit.play.log import opening_sentences, sentences
 from dicekit.play.view import seen_as_mover
 from dicekit.review import review
 from dicekit.rules.referee import game_over, traits_of
@@ -103,7 +103,8 @@ class Sitting:
     def log(self, reader: str | None = None, start: int = 0) -> list[str]:
         """Tell the game to a player or an onlooker, from step `start` of its history on."""
         reader = reader and find_player(reader, self.game.players)
-        return [text for step in self.game.history[start:] for text in sentences(step, reader)]
+        told = [text for step in self.game.history[start:] for text in sentences(step, reader)]
+        return told if start else opening_sentences(self.game, reader) + told
 
     def play(self, move: Move | str, player: str | None = None, expect: int | None = None) -> None:
         """Play the move of a `player`, by default the `viewer`, as `Game.play` does."""
@@ -129,17 +130,19 @@ class Sitting:
 
     def undo(self, player: str | None = None) -> None:
         """Take back a person's last move and the bots' since, unless that would show dice early."""
-        # A bot's dice come again too, but it cannot profit by that. A person could by its secrets.
+        # A bot's dice come again too, but it cannot profit by that. A person could by its secrets,
+        # or by knowing the next card.
         force = not traits_of(self.game.rules).has_secrets
         try:
             for game in copy.copy(self.game), self.game:  # a trial first: a refusal changes nothing
-                for _ in itertools.takewhile(lambda s: s.player in self.bots, game.history[::-1]):
-                    game.undo(force)
+                steps = reversed(game.history)
+                for step in itertools.takewhile(lambda each: each.player in self.bots, steps):
+                    game.undo(force and not step.dealt)
                 game.undo(player=player)
         except IllegalMove as refusal:
             if refusal.code != "undo_reveals_dice":
                 raise
-            message = "that cannot be taken back, since you have seen dice that you had not before."
+            message = "that cannot be taken back, since you have seen new dice or cards."
             raise IllegalMove(message, refusal.code) from None
         self._changed()
 

@@ -15,6 +15,7 @@ from dicekit.play.game import Game
 from dicekit.play.history import transcript
 from dicekit.play.seeds import numbered_seed, read_seed
 from dicekit.play.view import VIEW_KEYS
+from dicekit.rules.dealer import Pick
 from dicekit.rules.referee import referee_for, traits_of
 from dicekit.rules.ruleset import RuleSet
 from dicekit.search.graph import Graph
@@ -51,7 +52,8 @@ def check_rules(
       player the same events and view; equal views give equal boards, logs, prompts and hints;
       the mover's moves need no secret; and `imagine` agrees with what was seen.
 
-    It warns if the winners suggest a `lowest_wins` or a `team_count` that is not declared.
+    It warns if the winners suggest a `lowest_wins` or a `team_count` that is not declared, and if
+    an event tells a choice that the state keeps secret.
 
     >>> from dicekit import GDice
     >>> check_rules(GDice(), games=2)
@@ -118,7 +120,6 @@ class _Trial:
     def play_out(self, max_moves: int, someone_leaves: bool) -> State:
         game: Game[State] = Game(self.rules, self.players, self.seed)
         self.game = game
-        require(isinstance(game.state, State), "start must return a State.")
         leaves_at = self.rng.randrange(30) if someone_leaves else None
         for number in range(max_moves):
             if game.over:
@@ -136,7 +137,10 @@ class _Trial:
             self.trying = ""
             require(_snapshot(state) == before, "a state was changed in place.")
         require(game.over, f"the game has not ended after {max_moves:,} moves (max_moves).")
-        require(set(game.winners) <= set(game.state.playing), "a winner is not in the game.")
+        require(
+            set(game.winners) <= set(game.players) - set(game.state.left),
+            "a winner is not in the game.",
+        )
         self.check_save_and_view(game)
         traits_of(self.rules).payoffs(game.state)  # which refuses payoffs of the wrong shape
         return game.state
@@ -144,7 +148,7 @@ class _Trial:
     def check_and_move(self, game: Game[Any]) -> None:
         state = as_mover(game.state, self.rng.choice(seats_to_move(game.state)))
         before, moves = _snapshot(state), game.moves(state.player)
-        require(state.player not in state.left, f"{state.player} has left, but is to move.")
+        require(state.player in state.playing, f"{state.player} is out, but is to move.")
         require(not state.winners, "there are winners, but the game is not over. Use finish().")
         require(moves, "the game is not over, but there is no move.")
         require(len(set(moves)) == len(moves), "a move is listed twice.")
@@ -172,15 +176,17 @@ class _Trial:
         self.note_step(state.player, move)
         try:
             referee = referee_for(self.rules)
-            faces = referee.throw_for(state, referee.admit(state, move)[0]).sample(self.rng)
+            move = referee.admit(state, move)[0]
+            faces = referee.throw_for(state, move).sample(self.rng)
             self.note_step(state.player, move, faces)
-            after, events = self.rules.step(state, move, faces)
+            seed = self.rng.random()
+            after, events = referee.apply(state, move, faces, _picking(seed))
         except DicekitError as error:
             raise AssertionError(f"{str(move)!r} is listed, but refused: {error}") from error
         require(_snapshot(state) == before, f"{str(move)!r} changed a state in place.")
         require(all(isinstance(e, Event) for e in events), f"{events!r} are not all events.")
         require(
-            self.rules.step(state, move, faces) == (after, events),
+            referee.apply(state, move, faces, _picking(seed)) == (after, events),
             f"{str(move)!r} with the faces {list(faces)} does not give the same result every time.",
         )
 
@@ -194,6 +200,10 @@ class _Trial:
         twin = Game.from_json(game.to_json(), self.rules)
         same = twin.state == game.state and twin.events == game.events
         require(same, "the saved game does not open as the same game.")
+
+
+def _picking(share: float) -> Pick:
+    return lambda pile: int(share * len(pile))
 
 
 def _snapshot(state: State) -> object:

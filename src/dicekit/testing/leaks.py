@@ -1,22 +1,24 @@
 """Hunting for leaks in a game with secrets."""
 
-import copy
 import json
 import random
 from collections.abc import Callable
 from typing import Any
 
-from dicekit.core.moves import Move
+from dicekit.core.moves import Move, kind_of
+from dicekit.core.pile import Pile
 from dicekit.core.state import State
-from dicekit.play.game import Game
+from dicekit.play.game import Game, game_from
 from dicekit.play.log import sentences
 from dicekit.play.view import seen_as_mover
 from dicekit.rules.referee import referee_for, traits_of
+from dicekit.support.warning import warn
 from dicekit.support.wording import quoted
 
 __all__ = ["check_secrets", "require"]
 
 _THROWS_TRIED, _OTHER_MOVES_TRIED = 6, 3
+_HIDE_IT = "Hide it in event_seen_by, or tell it with Said(text, to=player)."
 
 
 def check_secrets(
@@ -27,14 +29,15 @@ def check_secrets(
     if not referee.traits.has_secrets:
         return
     _check_the_movers_side(state, rng)
-    moves, twins = referee.playable(state), {}
+    moves, twins = referee.playable(state), dict[str, Game[Any]]()
     others = rng.sample(moves, min(len(moves), _OTHER_MOVES_TRIED))
     for each in *[move] * _THROWS_TRIED, *others:
         thrown = referee.throw_for(state, each).sample(rng)
-        if (label := f"{str(each)!r} with {thrown}" if thrown else repr(str(each))) not in twins:
-            twins[label] = copy.copy(game)
-            note_step(each, thrown)
-            twins[label].play(each, thrown, player=state.player)
+        twin = game_from(game.state, str(rng.random()))  # which deals other cards
+        note_step(each, thrown)
+        twin.play(each, thrown, player=state.player)
+        chance = " and ".join(filter(None, map(str, (thrown, Pile(twin.history[0].dealt)))))
+        twins.setdefault(f"{str(each)!r} with {chance}" if chance else repr(str(each)), twin)
     note_step(move)
     for player in None, *game.players:
         _check_what_is_shown(twins, player)
@@ -49,8 +52,16 @@ def _check_what_is_shown(twins: dict[str, Game[Any]], player: str | None) -> Non
         last, seen = twin.history[-1], referee_for(twin.rules).seen_by(twin.state, player)
         other = by_position.setdefault((last.move, seen), label)
         if twins[other].state != twin.state:
-            advice = "Hide it in event_seen_by, or in view."
-            _require_equal({other: views[other], label: views[label]}, player, advice)
+            _require_equal({other: views[other], label: views[label]}, player, _HIDE_IT)
+        other = by_position.setdefault(seen, label)
+        is_other_secret = twins[other].state != twin.state and player != last.player
+        if is_other_secret and views[other]["last_events"] != views[label]["last_events"]:
+            # Only a warning, as the rules may mean to announce a move that they do not record.
+            warn(
+                f"the events of {kind_of(last.move)} in {twin.rules.title} tell others of a choice "
+                f"that the state keeps secret. {_HIDE_IT} If it is no secret, keep it in a "
+                "public field."
+            )
         own_step = (last.move, last.thrown) if player == last.player else None
         other = by_view.setdefault((own_step, json.dumps(views[label])), label)
         if other != label:

@@ -10,7 +10,8 @@ from typing import Any
 
 import attrs
 
-from dicekit.core.state import State, asking_of, is_per_player
+from dicekit.core.fields import is_per_player
+from dicekit.core.state import State, asking_of
 from dicekit.rules.features.sampling import sample_of
 from dicekit.rules.features.shapes import Shape, Writer, shape_of, writer_for
 from dicekit.rules.referee import referee_for
@@ -39,7 +40,8 @@ class Features:
             out += (seat, (state.seat - seat) % count, (asker - seat) % count)
             out += [totals[0] - other for other in totals[1:]]
             out += [(seat + n) % count in waiting for n in range(count)]
-            out += [name in state.left for name in names]
+            playing = state.playing
+            out += [name not in playing for name in names]
         for name, by_seat, writer in self._fields:
             value = getattr(state, name, None)
             if name == "cards":

@@ -15,6 +15,7 @@ import attrs
 
 from dicekit.core.dice import Dice, special_kinds
 from dicekit.core.hold import Hold
+from dicekit.core.pile import Pile
 
 __all__ = ["Shape", "Writer", "shape_of", "writer_for"]
 
@@ -23,7 +24,7 @@ Shape: TypeAlias = list[Any]
 _MOST_TEXTS = 64  # the commonest, of one value
 _MOST_PLACES = 12
 _DEEPEST = 5
-_COLLECTIONS = (tuple, frozenset, Hold)
+_COLLECTIONS = (tuple, frozenset, Hold, Pile)
 
 
 class Writer(NamedTuple):

@@ -2,6 +2,7 @@
 
 from typing import Any, TypeAlias
 
+from dicekit.core.dealing import pending_deals
 from dicekit.core.dice import trusted_dice
 from dicekit.core.moves import Move, with_leftmost_hold
 from dicekit.core.state import State
@@ -26,7 +27,7 @@ class Lookahead:
 
     def leaves(self, root: State) -> list[Leaf]:
         """Return the ends of all the mover's lines. Each level is followed whole, or not at all."""
-        throws, successor, no_dice = self._rules.throws, self._referee.successor, self._no_dice
+        throws, afterstate, no_dice = self._rules.throws, self._referee.afterstate, self._no_dice
         leaves: list[Leaf] = []
         level: list[tuple[Any, State, Any]] = [(None, root, self._moves(root))]
         for depth in range(_DEEPEST):
@@ -38,8 +39,8 @@ class Lookahead:
                     if throws(state, move):
                         leaves.append((first or move, state, move))
                         continue
-                    after = successor(state, move, no_dice)
-                    later = () if after.over else self._moves(after)
+                    after = afterstate(state, move, no_dice)
+                    later = () if after.over or pending_deals(after) else self._moves(after)
                     if len(later) == 1 or (later and after.seat == root.seat):
                         following.append((first or move, after, later))
                     else:

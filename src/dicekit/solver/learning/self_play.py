@@ -150,6 +150,7 @@ class SelfPlay(Method):
                 paths[game].append((*step, state.seat, [card.total for card in state.cards]))
                 if throw:
                     state = referee.sample(state, throw, rng)
+                state = referee.settled(state, rng)
                 lengths[game] += 1
                 has_ended |= state.over
                 if lengths[game] >= MAX_MOVES and not state.over:
