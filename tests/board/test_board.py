@@ -131,13 +131,31 @@ def test_the_built_in_boards_tell_what_is_at_stake():
     game = Game(GDice())
     fill(game, "22226", "twos"), game.play("roll", "33661")
     text = str(game.board("Player 1"))
-    assert "A 8" in text and "×2 (24)" in text and "8 of 63" in text and "in every one" in text
+    assert "A 8" in text and "8 of 63" in text and "in every one" in text
+    assert "12 × 2 = (24)" in text
+    game.play("score pair"), game.play("roll", "12346"), game.play("strike poker")
+    lines = [" ".join(line.split()) for line in str(game).splitlines()]
+    assert {"pair 12 × 2 = 24", "poker X"} <= set(lines)
     game = Game(FiveDice())
     fill(game, "22222", "five of a kind"), fill(game, "33333", "threes")
     assert ["extra", "bonus", "100"] in [line.split() for line in str(game).splitlines()]
     game = Game(Farkle())
     bank(game, "122346", "1"), bust(game), bust(game)
     assert "costs Player 1 1000" in str(game) and "Player 1 threw: 2 2 3 3 4 6" in str(game)
+
+
+@pytest.mark.parametrize(
+    ("options", "faces", "caption"),
+    [
+        ({}, "122346", "Bank 100"),
+        ({"break_in": 500}, "122346", "Bank needs 500"),
+        ({"must_roll_again": True}, "123456", "No bank: hot dice"),
+    ],
+)
+def test_bank_shows_its_sum_or_why_it_cannot_be_pressed(options, faces, caption):
+    game = Game(Farkle(**options))
+    game.play("roll", faces)
+    assert f"&quot;{caption}&quot;" in game.board("Player 1").html()
 
 
 def test_slips_in_a_board_are_explained():

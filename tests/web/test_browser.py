@@ -184,14 +184,40 @@ def test_a_phone_reaches_every_box_and_enter_selects_before_it_scores(open_page)
     for rolls in 1, 2, 3:
         ann.keyboard.press("Enter")
         expect(ann.locator("#log p")).to_have_count(rolls)
+        expect(ann.locator("#board")).not_to_have_attribute("aria-busy", "true")
     top, bottom = (ann.locator(each).bounding_box()["y"] for each in (".dk-sheet", ".bar"))
     for box in ann.locator(".dk-grid button").all():
         size = box.bounding_box()
         assert min(size["width"], size["height"]) >= 44 and top <= size["y"] <= bottom - 44
     ann.keyboard.press("Enter")
-    expect(ann.locator("[data-move='score ones']")).to_have_attribute("aria-pressed", "true")
+    ones = ann.locator("[data-move='score ones']")
+    asked = ones.evaluate("box => getComputedStyle(box, '::after').content")
+    assert re.fullmatch(r'"Score \d\?"', asked) and ann.locator("#log p").count() == 3
     ann.keyboard.press("Enter")
     expect(ann.locator("#log")).to_contain_text("Novice rolls")
+
+
+def test_a_second_press_of_roll_does_nothing_even_on_the_new_board(open_page):
+    ann = sit(make_table(open_page(), "Five Dice", 1), "Ann")
+    ann.evaluate("""() => new MutationObserver((_, watcher) => {
+        watcher.disconnect();
+        for (const each of document.querySelectorAll("[data-place], [data-holds]")) each.click();
+    }).observe(board, { childList: true })""")
+    ann.clock.install(), ann.clock.pause_at("2100-01-01")
+    move(ann, button(ann, "Roll"))
+    assert not ann.locator("[aria-pressed=true]").count()
+    assert ann.request.get(link(ann).replace("/t/", "/api/tables/")).json()["screen"]["steps"] == 1
+
+
+def test_the_fifth_player_has_their_boxes_beside_the_labels(open_page):
+    ann = sit(make_table(open_page(), "Five Dice", 5), "Ann")
+    for name in "Bob", "Cy", "Di":
+        seat = {"name": name, "contribution": "", "another": True}
+        ann.request.post(link(ann).replace("/t/", "/api/tables/") + "/seats", data=seat)
+    eve = sit(open_page(link(ann)), "Eve")
+    expect(eve.locator(".dk-grid th").nth(1)).to_contain_text("Eve")
+    eve.locator(".dk-grid").evaluate("grid => grid.scrollLeft = 1000")
+    assert eve.get_by_role("cell", name="ones").bounding_box()["x"] >= 0
 
 
 def test_a_second_window_seats_a_second_person_and_the_lobby_lists_the_table(open_page, server):

@@ -39,7 +39,9 @@ class Board:
                     "bad_rules",
                 )
         kept = [p for p in parts if p is not None and not (isinstance(p, DiceRow) and not p.dice)]
-        self._layout = Layout("", tuple(kept), {}, (), None)
+        has_tray = bool(parts) and isinstance(parts[0], DiceRow) and parts[0].dice == ()
+        has_tray |= bool(kept) and isinstance(kept[0], DiceRow) and isinstance(kept[0].dice, Dice)
+        self._layout = Layout("", tuple(kept), {}, (), None, has_tray)
         self._moves: tuple[Move, ...] = ()
 
     @property
@@ -102,7 +104,7 @@ def offering(board: Board, status: str, texts: Mapping[Move, str], dice: Dice | 
         if (selectable := next(own, None)) is None:
             parts = (selectable := DiceRow(dice), *parts)
     offered = copy.copy(board)
-    offered._layout = Layout(status, parts, in_cells, choices, selectable)
+    offered._layout = Layout(status, parts, in_cells, choices, selectable, board._layout.has_tray)
     offered._moves = tuple(texts)
     return offered
 

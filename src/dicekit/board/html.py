@@ -5,10 +5,12 @@ It has no script and no inline style. `web/static/board.js` brings it to life.
 
 import importlib.resources
 import json
+from collections.abc import Mapping
 from html import escape
 
 from dicekit.board.parts import Cell, Choices, DiceRow, Grid, Layout, Note, Part, ShownDie
 from dicekit.core.hold import Hold
+from dicekit.core.moves import kind_of
 from dicekit.support.inputs import harmless
 
 __all__ = ["STYLE", "as_html"]
@@ -29,9 +31,18 @@ def as_html(layout: Layout) -> str:
     far = [part for part in parts[first_grid:] if part is not layout.selectable]
     status = _tag("p", _text(layout.status), {"class": "dk-status", "role": "status"})
     groups = [_choices(group, layout) for group in layout.choices]
+    missing = _captions(layout).keys() - {group.kind for group in layout.choices}
+    groups += [_hold_button(Choices(kind, {}), layout) for kind in sorted(missing)]
     groups.sort(key=lambda html: not html.startswith("<button"))
-    felt = status * bool(layout.status) + "".join(_part(part, layout) for part in near)
-    felt += _tag("div", "".join(groups), {"class": "dk-moves"}) * bool(groups)
+    drawn = [_part(part, layout) for part in near]
+    moves = _tag("div", "".join(groups), {"class": "dk-moves"})
+    if layout.has_tray and "<details open" not in moves:
+        # Whatever grows during a turn comes below the buttons, so that they stay in place.
+        dice = drawn.pop(0) if near and isinstance(near[0], DiceRow) else ""
+        drawn.insert(0, _tag("div", dice, {"class": "dk-tray"}) + moves)
+    elif groups:
+        drawn.append(moves)
+    felt = status * bool(layout.status) + "".join(drawn)
     sheet = "".join(_part(part, layout) for part in far)
     sections = [
         _tag("section", inner, {"class": name})
@@ -65,8 +76,22 @@ def _part(part: Part, layout: Layout) -> str:
     return _grid(part, layout)
 
 
-def _places(hold: Hold) -> str:
-    return " ".join(map(str, hold))
+def _by_places(table: Mapping[Hold, object]) -> str:
+    return json.dumps({" ".join(map(str, hold)): str(value) for hold, value in table.items()})
+
+
+def _captions(layout: Layout) -> Mapping[str, Mapping[Hold, str]]:
+    return layout.selectable.captions if layout.selectable else {}
+
+
+def _hold_button(group: Choices, layout: Layout) -> str:
+    captions = _captions(layout).get(group.kind)
+    own = {
+        "data-holds": _by_places(group.by_hold),
+        "data-captions": _by_places(captions) if captions else None,
+        "data-title": group.kind.capitalize(),
+    }
+    return _tag("button", _text(group.kind.capitalize()), {"type": "button", **own})
 
 
 def _dice(row: DiceRow, layout: Layout) -> str:
@@ -74,10 +99,9 @@ def _dice(row: DiceRow, layout: Layout) -> str:
     holdable = layout.holdable if is_live else set()
     dice = [_die(die, place if place in holdable else None) for place, die in enumerate(row.shown)]
     inner = _tag("span", _text(row.title), {"class": "dk-title"}) * bool(row.title)
+    if is_live:
+        inner += _tag("output", "", {"data-worth": _by_places(row.worth) if row.worth else None})
     inner += _tag("span", "".join(dice), {"class": "dk-cup"})
-    if is_live and row.worth:
-        worth = json.dumps({_places(hold): str(points) for hold, points in row.worth.items()})
-        inner += _tag("output", "", {"data-worth": worth})
     is_picky = is_live and len(holdable) < len(dice)
     style = _classes("dice", "live" * is_live, "picky" * is_picky)
     return _tag("div", inner, {"class": style, "role": "group", "aria-label": row.title or "Dice"})
@@ -113,10 +137,12 @@ def _grid(grid: Grid, layout: Layout) -> str:
 def _cell(name: str, cell: Cell, layout: Layout) -> str:
     inner = _tag("bdi", _text(cell.text))
     if cell.mark and cell.mark not in _STYLES:
-        inner += " " + _tag("small", _text(cell.mark))
+        note = _tag("small", _text(cell.mark))
+        inner = f"{note} {inner}" if cell.mark.endswith("=") else f"{inner} {note}"
     if cell.move and cell.move in layout.in_cells:
         label = f"{layout.in_cells[cell.move]}: {cell.text}"
-        own = {"data-move": str(cell.move), "data-confirm": "", "aria-label": label}
+        question = f"{kind_of(cell.move, ' ').capitalize()} {cell.text}".strip() + "?"
+        own = {"data-move": str(cell.move), "data-confirm": question, "aria-label": label}
         inner = _tag("button", inner, {"type": "button", **own})
     mark = cell.mark if cell.mark in _STYLES else None
     style = _classes(mark, cell.colour)
@@ -127,8 +153,7 @@ def _cell(name: str, cell: Cell, layout: Layout) -> str:
 def _choices(group: Choices, layout: Layout) -> str:
     title = _text(group.kind.capitalize())
     if group.by_hold:
-        holds = json.dumps({_places(hold): str(move) for hold, move in group.by_hold.items()})
-        return _tag("button", title, {"type": "button", "data-holds": holds})
+        return _hold_button(group, layout)
     is_many = len(group.moves) > _FEW_BUTTONS
     # Beside cells, a long list is the last resort, such as striking a box.
     is_folded = bool(layout.in_cells) and (is_many or group.kind == "strike")
@@ -139,7 +164,7 @@ def _choices(group: Choices, layout: Layout) -> str:
             {
                 "type": "button",
                 "data-move": str(move),
-                "data-confirm": "" if is_folded else None,
+                "data-confirm": f"{text[:1].upper()}{text[1:]}?" if is_folded else None,
                 "aria-label": text if is_many else None,
             },
         )

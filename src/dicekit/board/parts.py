@@ -109,12 +109,14 @@ class DiceRow:
     """Some dice: `Dice`, None for none, or a list of faces in which 0 or None is a hidden die.
 
     The row that has `state.dice` is the one in which a player selects dice to hold. `worth` gives
-    the points to show while a hold is selected.
+    the points to show while a hold is selected, and `captions` the text of a kind of move's button
+    then, such as `{"bank": {hold: "Bank 350"}}`. That button stays even while it is not legal.
     """
 
     dice: Dice | tuple[Any, ...] = attrs.field(converter=_dice)
     title: str = attrs.field(default="", converter=_text)
     worth: Mapping[Hold, int] = attrs.field(factory=dict, kw_only=True, hash=False)
+    captions: Mapping[str, Mapping[Hold, str]] = attrs.field(factory=dict, kw_only=True, hash=False)
 
     @property
     def shown(self) -> tuple[ShownDie, ...]:
@@ -155,6 +157,7 @@ class Layout(NamedTuple):
     in_cells: Mapping[Move, str]  # the legal moves that cells offer, with their texts
     choices: tuple[Choices, ...]
     selectable: DiceRow | None
+    has_tray: bool = False  # the board starts with dice, whose room is kept while there are none
 
     @property
     def holdable(self) -> set[int]:

@@ -7,9 +7,12 @@ from typing import TYPE_CHECKING
 
 from dicekit.board import Board, Cell, DiceRow, Grid, Note
 from dicekit.board.parts import Part
+from dicekit.core.hold import Hold
+from dicekit.core.moves import Bank
 from dicekit.farkle.scoring import Combination
 from dicekit.farkle.state import FarkleState
 from dicekit.rules.default_board import field_parts, names_of
+from dicekit.support.errors import IllegalMove
 from dicekit.support.wording import pluralize
 
 if TYPE_CHECKING:
@@ -26,14 +29,27 @@ def farkle_board(state: FarkleState) -> Board:
         columns = {"farkles in a row": list(map(str, state.farkles)), **columns}
     totals = [Cell(card.total, mark="strong") for card in state.cards]
     rows = zip(names_of(state), totals, *columns.values(), strict=True)
+    worth = rules.keeps(state.dice, state) if state.dice else {}
+    banks = {hold: _bank_caption(state, hold, points) for hold, points in worth.items()}
     return Board(
-        DiceRow(state.dice, worth=rules.keeps(state.dice, state) if state.dice else {}),
+        DiceRow(state.dice, worth=worth, captions={"bank": banks}),
         *(DiceRow(kept, "Kept") for kept in state.kept[-6:]),
         *map(Note, () if state.over else _stakes(state)),
         *notes,
         Grid(f"To {rules.target}", rows, ["", "total", *columns]),
         *others,
     )
+
+
+def _bank_caption(state: FarkleState, hold: Hold, points: int) -> str:
+    try:
+        state.rules.check(state, Bank(hold))
+    except IllegalMove as refusal:
+        if refusal.code == "must_roll_again":
+            return "No bank: hot dice"
+        if state.turn_points + points < (least := state.rules.least_bank(state)):
+            return f"Bank needs {least}"
+    return f"Bank {state.turn_points + points}"
 
 
 def _stakes(state: FarkleState) -> Iterator[str]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from dicekit.board import Board, Cell, DiceRow, Grid, Note
 from dicekit.board.parts import Part
+from dicekit.core.boxes import Entry
 from dicekit.core.dice import trusted_dice
 from dicekit.core.moves import Score
 from dicekit.core.scorecard import Scorecard
@@ -16,13 +17,15 @@ from dicekit.support.wording import join_words, pluralize
 __all__ = ["card_board", "scoring_parts"]
 
 _MOST_ROLLS = 5000  # that are gone through for examples
+_COLUMNS_ON_A_PHONE = 3  # with more players, the viewer's column comes first
 
 
 def card_board(table: ScoringTable, state: ScorecardState, player: str | None) -> Board:
     """Show a column for each player; or, if the boxes have columns, a grid for each."""
     previews = _previews(table, state) if player == state.player else {}
     cells = [
-        {box: Cell(card[box], mark=card.grade(box)) for box in card}
+        dict.fromkeys(card, Cell(None))
+        | {entry.label: _filled(table, card, entry) for entry in card.entries}
         | (previews if seat == state.seat else {})
         for seat, card in enumerate(state.cards)
     ]
@@ -30,17 +33,33 @@ def card_board(table: ScoringTable, state: ScorecardState, player: str | None) -
     notes, columns, others = field_parts(state, ScorecardState)
     for title, values in columns.items():
         sums = [{title: Cell(value), **own} for value, own in zip(values, sums, strict=True)]
+    seats = sorted(range(len(cells)), key=lambda seat: state.players[seat] != player)
     if any(box.column for box in table.categories):
-        seats = sorted(range(len(cells)), key=lambda seat: state.players[seat] != player)
         grids = [_in_columns(table, state.players[s], cells[s], sums[s]) for s in seats]
     else:
-        labels = zip(table.names, table.labels, strict=True)
-        rows = [[label, *(own[box] for own in cells)] for box, label in labels]
-        rows += [[title, *(own[title] for own in sums)] for title in sums[0]]
-        grids = [Grid("", rows, ["", *names_of(state)])]
+        seats = seats if len(seats) > _COLUMNS_ON_A_PHONE else sorted(seats)
+        labels, names = zip(table.names, table.labels, strict=True), names_of(state)
+        rows = [[label, *(cells[seat][box] for seat in seats)] for box, label in labels]
+        rows += [[title, *(sums[seat][title] for seat in seats)] for title in sums[0]]
+        grids = [Grid("", rows, ["", *(names[seat] for seat in seats)])]
     needs = [Note(_what_earns(table, bonus)) for bonus in table.bonuses if bonus.every_box]
     title = f"{pluralize(state.rolls_left, 'roll', 'rolls')} left"
     return Board(DiceRow(state.dice, title), *notes, *grids, *needs, *others)
+
+
+def _filled(table: ScoringTable, card: Scorecard, entry: Entry) -> Cell:
+    if entry.dice is None:
+        return Cell(entry.points, mark="struck") if entry.points else Cell("", mark="crossed")
+    usual, first = (
+        table.scores(entry.dice.faces, is_first, table.blank).points[table.numbers[entry.label]]
+        for is_first in (False, True)
+    )
+    is_more = entry.points == first > usual
+    return Cell(entry.points, mark=_gain(usual, first) if is_more else card.grade(entry.label))
+
+
+def _gain(usual: int, first_roll: int) -> str:
+    return f"{usual} × 2 =" if first_roll == 2 * usual else "first roll"
 
 
 def _previews(table: ScoringTable, state: ScorecardState) -> dict[str, Cell]:
@@ -49,7 +68,7 @@ def _previews(table: ScoringTable, state: ScorecardState) -> dict[str, Cell]:
     usual, cells = state.card.preview(state.dice), {}
     for box, points in state.rules.preview(state).items():
         is_more = points > usual.get(box, points)
-        mark = "×2" if points == 2 * usual.get(box, 0) else "first roll"
+        mark = _gain(usual.get(box, 0), points)
         grades = {graded: grade for grade, graded in table.categories[table.numbers[box]].grades}
         cells[box] = Cell(points, move=Score(box), mark=mark if is_more else grades.get(points))
     return cells

@@ -43,7 +43,7 @@ async def test_holding_rolling_and_scoring(table):
 async def test_four_cards_with_grades_doubling_and_striking_out(table):
     await table.resume(rolled(GDice(), "44412", ["Ann", "Bob", "Cy", "Di"]))
     assert table.row("Bob").split()[:4] == ["Ann", "Bob", "Cy", "Di"]
-    assert table.row("triangle").split()[:3] == ["triangle", "×2", "24"]
+    assert table.row("triangle").split()[:6] == ["triangle", "12", "×", "2", "=", "24"]
     await table.press("down", "x")
     assert table.game.history[-1].move == Strike("ones")
 

@@ -1,11 +1,12 @@
 // Brings the HTML of a board to life: selecting dice, sending a move, and tumbling. It knows no rule.
 
 const all = (root, selector) => [...root.querySelectorAll(selector)];
+const DOUBLE_TAP_MS = 450;
 const isPressed = (button) => button.getAttribute("aria-pressed") === "true";
 
 // `play(move)` is called with a move's text. Clicks are ignored until its promise settles or a new choice is drawn.
 export function mountBoard(root, play) {
-  let shown, sending;
+  let shown, sending, settling;
   const dice = () => all(root, "[data-place]");
   const offers = () => all(root, "[data-move], [data-holds]").map(({ dataset }) => dataset.move ?? dataset.holds).join();
 
@@ -20,10 +21,13 @@ export function mountBoard(root, play) {
   function refresh() {
     for (const button of all(root, "[data-holds]")) {
       button.setAttribute("aria-disabled", !entryFor(JSON.parse(button.dataset.holds)));
+      button.textContent = entryFor(JSON.parse(button.dataset.captions ?? "{}")) ?? button.dataset.title;
     }
-    for (const output of all(root, "[data-worth]")) {
-      const worth = entryFor(JSON.parse(output.dataset.worth));
-      output.textContent = worth ? `Selected: ${worth}` : dice().some(isPressed) ? "These do not score." : "Select dice to keep.";
+    const held = dice().filter(isPressed).length;
+    for (const output of all(root, ".dk-live output")) {
+      const worth = output.dataset.worth && entryFor(JSON.parse(output.dataset.worth));
+      if (!output.dataset.worth) output.textContent = held ? `Holding ${held}.` : "Tap a die to hold it.";
+      else output.textContent = worth ? `Selected: ${worth}` : held ? "These do not score." : "Tap the dice to keep.";
     }
   }
 
@@ -34,19 +38,25 @@ export function mountBoard(root, play) {
   async function send(move) {
     if (!move || sending) return;
     const own = (sending = Symbol());
+    // The next board can be drawn between the two taps of a double tap.
+    root.ariaBusy = "true";
+    clearTimeout(settling);
+    settling = setTimeout(() => (root.ariaBusy = null), DOUBLE_TAP_MS);
     try { await play(move); } finally { if (sending === own) sending = null; }
   }
 
   root.addEventListener("click", (event) => {
     const button = event.target.closest("button");
+    if (root.ariaBusy) return event.preventDefault();
     if (!button) return;
     if (button.dataset.place) {
       button.setAttribute("aria-pressed", !isPressed(button));
+      chooseOnly(null);
       refresh();
     } else if ("confirm" in button.dataset) {
       if (isPressed(button)) send(button.dataset.move);
       else chooseOnly(button);
-    } else if (event.detail < 2) { // the answer to a first click can come before the second
+    } else {
       send(button.dataset.move ?? entryFor(JSON.parse(button.dataset.holds)));
     }
   });
