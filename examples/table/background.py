@@ -3,14 +3,21 @@
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import Future
+from multiprocessing.pool import ThreadPool
 from typing import TypeVar
-
-from dicekit.support.background import in_background
 
 __all__ = ["in_background", "result_of"]
 
 T = TypeVar("T")
 PATIENCE = 0.7  # seconds before a wait is explained
+THREADS = ThreadPool(16)  # unlike an executor's, they do not keep the program from ending
+
+
+def in_background(work: Callable[[], T]) -> Future[T]:
+    future: Future[T] = Future()
+    future.set_running_or_notify_cancel()
+    THREADS.apply_async(work, callback=future.set_result, error_callback=future.set_exception)
+    return future
 
 
 async def result_of(future: Future[T], if_slow: Callable[[], object]) -> T:

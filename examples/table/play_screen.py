@@ -173,8 +173,16 @@ class PlayScreen(Screen[None]):
             CHANCES if not self.has_learner else "" if self.game.over else sitting.coach()
         )
         self.moved.set()
-        self.say(f"Pass the screen to {sitting.handover}." if sitting.handover else "", "good")
+        handover = [f"Pass the screen to {sitting.handover}."] * bool(sitting.handover)
+        self.say(" ".join([*self.headlines(), *handover]), "good")
         self.let_time_pass()
+
+    def headlines(self) -> list[str]:
+        """Return the big moments of the last move, as far as the viewer is told of them."""
+        steps = self.game.history
+        told = self.sitting.log(self.sitting.viewer, max(len(steps) - 1, 0))
+        events = steps[-1].events if steps else ()
+        return [event.headline for event in events if event.headline and str(event) in told]
 
     @work(group="chances")
     async def follow_chances(self) -> None:
@@ -196,7 +204,8 @@ class PlayScreen(Screen[None]):
     async def let_time_pass(self) -> None:
         """Play a bot's move slowly enough to follow, or bring the coach in at the end."""
         if name := self.sitting.bot_to_move:
-            await self.pause()
+            for _ in range(3 if self.headlines() else 1):
+                await self.pause()
             choosing = in_background(functools.partial(self.sitting.bot_move, name))
             move = await result_of(choosing, lambda: self.say(f"{name} is thinking..."))
             is_open = type(self.game.rules).seen_by is RuleSet.seen_by

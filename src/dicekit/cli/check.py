@@ -8,6 +8,7 @@ from dicekit.bots.best import best_play
 from dicekit.bots.general import has_solver
 from dicekit.cli.arguments import add_game, game_of
 from dicekit.cli.prompt import say
+from dicekit.core.definition.options import help_of
 from dicekit.rules.referee import traits_of
 from dicekit.support.wording import pluralize
 from dicekit.table import Lineup
@@ -44,6 +45,8 @@ def _tools(lineup: Lineup) -> Iterator[str]:
     rules = lineup.rules
     is_plain = not traits_of(rules).has_own_board
     yield "Board: the default one. Write board_for for your own." if is_plain else "Board: its own."
+    for name, about in help_of(type(rules)).items():
+        yield f"Option {name}={rules.options[name]!r}: {about or 'explain it with help=.'}"
     yield f"Bots: {', '.join(lineup.bots)}."
     if traits_of(rules).has_secrets:
         yield "Solver and coach: none, as it has secrets."

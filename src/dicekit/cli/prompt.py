@@ -12,6 +12,7 @@ from dicekit.cli.saving import default_file, save
 from dicekit.core.moves import Roll
 from dicekit.play.log import sentences
 from dicekit.play.view import seen_as_mover
+from dicekit.rules.referee import referee_for
 from dicekit.support.errors import DicekitError
 from dicekit.table import Sitting, how_to_play
 
@@ -89,6 +90,10 @@ class _Prompt:
         for step in self._game.history[self._told :]:
             for sentence in sentences(step, self._sitting.viewer):
                 say(sentence)
+            told = referee_for(self._game.rules).events_seen_by(step.events, self._sitting.viewer)
+            if headlines := [event.headline for event in told if event.headline]:
+                say(f"*** {' '.join(headlines)} ***")
+                time.sleep(2 * self._pace if self._sitting.bot_to_move else 0)
         error, self._save_error, self._told = self._save_error, "", len(self._game.history)
         if error and self._game.over:
             say(f"Not saved: {error}.")

@@ -19,6 +19,7 @@ class HotDice(Event):
     """Every die was set aside, so all are thrown again."""
 
     player: str
+    headline = "Hot dice!"
 
     def __str__(self) -> str:
         return f"{self.player} has hot dice!"
@@ -32,6 +33,7 @@ class Farkled(Event):
     dice: Dice
     lost: int
     penalty: int
+    headline = "Farkle!"
 
     def __str__(self) -> str:
         lost = f" and loses {self.lost}" if self.lost else ""
@@ -44,6 +46,7 @@ class FinalRound(Event):
     """`player` reached the target, and each other player gets one more turn."""
 
     player: str
+    headline = "Final round!"
 
     def __str__(self) -> str:
         return f"{self.player} reaches the target: final round!"

@@ -70,27 +70,6 @@ class Farkle(RuleSet[FarkleState]):
     0 turns an option off, except `three_ones` and `target`.
 
     Attributes:
-        three_ones: The points for 1 1 1.
-        kinds: Four, five and six alike: `"multiply"` is 2, 3 and 4 times three alike, `"double"`
-            2, 4 and 8 times, `"flat"` 1000, 2000 and 3000, and `"none"` no combination.
-        straight: The points for 1 to 6.
-        low_straight: The points for 1 to 5.
-        high_straight: The points for 2 to 6.
-        three_pairs: The points for three different pairs.
-        four_and_pair: The points for four alike and a pair.
-        two_triples: The points for two different triples.
-        no_score: The points for six dice of which none scores, taken together.
-        triple_farkle: What a third farkle in a row costs.
-        break_in: The least for a player's first bank.
-        min_bank: The least for every bank.
-        must_roll_again: Whether hot dice must be thrown again.
-        target: The total that ends the game.
-        final_round: Whether the others then get one more turn.
-        dice_count: How many dice there are, 1 to 6.
-        dice: The kinds of the first dice, each a `Die` of six sides. The rest are fair.
-        dice_by_seat: Such a list for each seat instead. A seat without one has `dice`.
-        add_on: Whether later dice may join three or more alike, for the rise in their points.
-        piggyback: Whether the next player may start from a bank, with the dice that it left.
         presets: The names that `preset` takes.
     """
 
@@ -98,26 +77,35 @@ class Farkle(RuleSet[FarkleState]):
     order_matters = False
     presets: ClassVar[tuple[str, ...]] = tuple(PRESETS)
 
-    three_ones: int = option(1000, at_least=1)
-    kinds: str = option("multiply", choices=("multiply", "double", "flat", "none"))
-    straight: int = option(1500)
-    low_straight: int = option(0)
-    high_straight: int = option(0)
-    three_pairs: int = option(1500)
-    four_and_pair: int = option(1500)
-    two_triples: int = option(0)
-    no_score: int = option(0)
-    triple_farkle: int = option(1000)
-    break_in: int = option(0)
-    min_bank: int = option(0)
-    must_roll_again: bool = option(False)
-    target: int = option(10000, at_least=1)
-    final_round: bool = option(True)
-    dice_count: int = option(DICE, at_least=1, at_most=DICE)
-    dice: Sequence[Die] = option(())
-    dice_by_seat: Sequence[Sequence[Die] | None] = option(())
-    add_on: bool = option(False)
-    piggyback: bool = option(False)
+    three_ones: int = option(1000, at_least=1, help="The points for 1 1 1.")
+    kinds: str = option(
+        "multiply",
+        choices=("multiply", "double", "flat", "none"),
+        help="What four, five and six alike score. multiply: 2, 3 and 4 times three alike. "
+        "double: 2, 4 and 8 times. flat: 1000, 2000 and 3000. none: they are no combination.",
+    )
+    straight: int = option(1500, help="The points for 1 to 6. 0 is off.")
+    low_straight: int = option(0, help="The points for 1 to 5. 0 is off.")
+    high_straight: int = option(0, help="The points for 2 to 6. 0 is off.")
+    three_pairs: int = option(1500, help="The points for three different pairs. 0 is off.")
+    four_and_pair: int = option(1500, help="The points for four alike and a pair. 0 is off.")
+    two_triples: int = option(0, help="The points for two different triples. 0 is off.")
+    no_score: int = option(0, help="The points for six dice of which none scores. 0 is off.")
+    triple_farkle: int = option(1000, help="What a third farkle in a row costs.")
+    break_in: int = option(0, help="The fewest points for a player's first bank.")
+    min_bank: int = option(0, help="The fewest points for every bank.")
+    must_roll_again: bool = option(False, help="When all dice have scored, you must roll again.")
+    target: int = option(10000, at_least=1, help="The total that ends the game.")
+    final_round: bool = option(True, help="Once the target is reached, the others get a last turn.")
+    dice_count: int = option(DICE, at_least=1, at_most=DICE, help="How many dice there are.")
+    dice: Sequence[Die] = option((), help="The first dice, each of six sides. The rest are fair.")
+    dice_by_seat: Sequence[Sequence[Die] | None] = option(
+        (), help="A list of dice for each seat. A seat without one has those of the option dice."
+    )
+    add_on: bool = option(False, help="Later dice may join three or more alike, for more points.")
+    piggyback: bool = option(
+        False, help="You may start from the points just banked, with the dice that were left."
+    )
 
     def __init_subclass__(cls, **keywords: Any) -> None:
         super().__init_subclass__(**keywords)

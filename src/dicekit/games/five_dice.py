@@ -58,18 +58,21 @@ class FiveDice(ScorecardRules):
 
     >>> FiveDice().score("three of a kind", "22225")
     13
-
-    Attributes:
-        joker: When five alike also counts as a full house and as either straight: `"anywhere"`,
-            `"free"`, `"forced"` or `"none"`.
-        extra_bonus: What each further five of a kind earns, once its box holds 50.
     """
 
     name = "five_dice"
     categories: ClassVar[Sequence[Category]] = (*_UPPER, *_LOWER)
 
-    joker: str = option("anywhere", choices=("anywhere", "free", "forced", "none"))
-    extra_bonus: int = option(100)
+    joker: str = option(
+        "anywhere",
+        choices=("anywhere", "free", "forced", "none"),
+        help="When a further five of a kind also counts as a full house or a straight. anywhere: "
+        "once its box holds 50. free: once its box and its upper box are filled. forced: like "
+        "free, but it must go in its upper box, or else in a lower one. none: never.",
+    )
+    extra_bonus: int = option(
+        100, help="The bonus for each further five of a kind, once its box holds 50."
+    )
 
     @property
     def bonuses(self) -> Sequence[Bonus | ExtraBonus]:

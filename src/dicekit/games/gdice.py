@@ -62,9 +62,6 @@ class GDice(ScorecardRules):
 
     >>> GDice().score("pair", "33661"), GDice().score("pair", "33661", first_roll=True)
     (12, 24)
-
-    Attributes:
-        max_players: The most who can play.
     """
 
     name = "gdice"
@@ -80,4 +77,4 @@ class GDice(ScorecardRules):
         Bonus("graduation", _SCHOOL, at_least=63, points=50, every_box=True),
     )
 
-    max_players: int = option(4, at_least=1, at_most=MAX_PLAYERS)
+    max_players: int = option(4, at_least=1, at_most=MAX_PLAYERS, help="The most who can play.")

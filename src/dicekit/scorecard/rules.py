@@ -200,7 +200,7 @@ class ScorecardRules(RuleSet[ScorecardState]):
             entry = Entry(name, points)
         summary, earned = table.write(summary, box, points, extras)
         card = with_entry(cards[seat], entry, summary)
-        events: list[Event] = [_scored(player, name, points, table.labels[box], struck)]
+        events: list[Event] = [_scored(player, name, points, table.labels[box], struck, entry.dice)]
         for bonus in earned:
             events.append(BonusEarned(player, bonus.name, bonus.points))
         cards = (*cards[:seat], card, *cards[seat + 1 :])

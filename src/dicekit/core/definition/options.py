@@ -20,6 +20,7 @@ __all__ = [
     "check_savable",
     "defaults_of",
     "from_plain_options",
+    "help_of",
     "option",
     "read_options",
 ]
@@ -29,6 +30,7 @@ _T = TypeVar("_T")
 _YES_OR_NO = dict.fromkeys(["true", "yes", "on", "1"], True)
 _YES_OR_NO |= dict.fromkeys(["false", "no", "off", "0"], False)
 _OLD = "dicekit.in_old_saves"
+_HELP = "dicekit.help"
 CHOICES = "dicekit.choices"  # their key in a field's metadata
 
 
@@ -39,12 +41,14 @@ def option(
     at_most: int = MAX_OPTION,
     choices: Iterable[str] = (),
     in_old_saves: _T | None = None,
+    help: str = "",
 ) -> _T:
     """Declare an option of a rule set, and refuse wrong values for it with `InvalidInput`.
 
     A value must be of the default's kind: a bool, a whole number from `at_least` to `at_most`,
     a text, which must be one of the `choices` if there are any, a `Die`, or a tuple. A saved game
     from before an option was added opens with its default, or with `in_old_saves` if you give that.
+    `help` is a sentence on what the option does, for forms, `dicekit check` and errors.
 
     >>> from dicekit import FiveDice
     >>> @attrs.frozen(kw_only=True)
@@ -58,6 +62,13 @@ def option(
     allowed = tuple(choices)
 
     def check(_rules: object, field: "attrs.Attribute[Any]", value: object) -> None:
+        try:
+            check_value(field, value)
+        except InvalidInput as error:
+            about = f" ({field.alias}: {help})" if help else ""
+            raise InvalidInput(error.message + about, error.code) from None
+
+    def check_value(field: "attrs.Attribute[Any]", value: object) -> None:
         if type(default) is int:
             whole_number(value, field.alias or field.name, at_least, at_most, "bad_option")
         elif allowed and not (isinstance(value, str) and value in allowed):
@@ -74,7 +85,7 @@ def option(
         converter=_as_tuples if isinstance(default, tuple) else _plain,
         validator=check,
         kw_only=True,
-        metadata={CHOICES: allowed, _OLD: in_old_saves},
+        metadata={CHOICES: allowed, _OLD: in_old_saves, _HELP: str(help)},
     )
 
 
@@ -108,6 +119,11 @@ def check_savable(name: str, value: object) -> None:
 def defaults_of(kind: Any) -> dict[str, Any]:
     """Return each option of a class of rules, with its default."""
     return {field.alias: field.default for field in attrs.fields(kind) if field.init}
+
+
+def help_of(kind: Any) -> dict[str, str]:
+    """Return each option of a class of rules, with its help, which may be empty."""
+    return {f.alias: f.metadata.get(_HELP, "") for f in attrs.fields(kind) if f.init}
 
 
 def as_saved(kind: Any, options: Mapping[str, object]) -> dict[str, object]:
