@@ -51,6 +51,7 @@ nav:
       - how-to/house-rules.md
       - how-to/goals.md
       - how-to/everyone-acts.md
+      - how-to/cards.md
       - how-to/secrets.md
   - Put them on screen:
       - how-to/command.md

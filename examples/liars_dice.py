@@ -3,15 +3,15 @@
 import math
 import random
 import sys
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
 import attrs
 
-from dicekit import Dice, Event, Move, Roll, Rolled, RuleSet, State, bots, option, per_player
+from dicekit import Dice, Event, Move, Roll, RuleSet, Said, State, bots, option, per_player
 from dicekit.board import Board, DiceRow, Grid, Note
 
 ONES, FACES = 1, range(1, 7)
-Cup = tuple[int, ...]
+Cup = Sequence[int]  # Dice, or a 0 for each die that is hidden
 
 
 @attrs.frozen
@@ -26,76 +26,23 @@ class Liar(Move):
 
 
 @attrs.frozen
-class Shook(Event):
-    """What the others are told of a roll."""
-
-    player: str
-
-    def __str__(self) -> str:
-        return f"{self.player} shakes the cup."
-
-
-@attrs.frozen
-class Raised(Event):
-    player: str
-    count: int
-    face: int
-
-    def __str__(self) -> str:
-        return f"{self.player} bids {self.count} × {self.face}."
-
-
-@attrs.frozen
-class Challenged(Event):
-    player: str
-    cups: tuple[Cup, ...]
-    found: int
-    face: int
-    loser: str
-    names: tuple[str, ...]  # of the cups' owners
-
-    @property
-    def lifted(self) -> dict[str, Cup]:
-        return {name: cup for name, cup in zip(self.names, self.cups, strict=True) if cup}
-
-    @property
-    def verdict(self) -> str:
-        out = ", and is out" * (len(self.lifted[self.loser]) == 1)
-        return f"The cups hold {self.found} × {self.face}. {self.loser} loses a die{out}."
-
-    def __str__(self) -> str:
-        cups = ", ".join(f"{name} has {Dice(cup)}" for name, cup in self.lifted.items())
-        return f'{self.player} calls "Liar!" {cups}. {self.verdict}'
-
-
-@attrs.frozen
-class LastDie(Event):
-    player: str
-
-    def __str__(self) -> str:
-        return f"{self.player} has one die: in this round ones are not wild, and the face stays."
-
-
-@attrs.frozen
 class LiarsState(State):
     """A player's total is the number of dice that they have."""
 
-    cups: tuple[Cup, ...] = per_player(())  # empty until it is shaken, and 0 for a hidden die
-    bid: Bid | None = None
+    cups: tuple[Cup, ...] = per_player(Dice(()), private=True)  # empty until it is shaken
+    bids: tuple[Bid, ...] = ()  # of this round
     bidder: str | None = None
     ones_wild: bool = True
-    last_call: tuple[Bid, Challenged] | None = None  # until the next bid
+    lifted: tuple[Cup, ...] = per_player(())  # the last round's cups, until the next bid
+    verdict: str = ""
+
+    @property
+    def bid(self) -> Bid | None:
+        return self.bids[-1] if self.bids else None
 
     @property
     def dice_in_play(self) -> int:
         return sum(map(len, self.cups))
-
-    @property
-    def still_in(self) -> list[str]:
-        """Who has dice, from the one whose turn it is."""
-        first = self.players.index(self.asker)
-        names = self.players[first:] + self.players[:first]
-        return [name for name in names if name in self.playing and self.totals[name]]
 
     def matches(self, face: int, cup: Cup) -> int:
         return sum(die == face or (die == ONES and self.ones_wild) for die in cup)
@@ -124,6 +71,7 @@ class LiarsDice(RuleSet[LiarsState]):
 
     name = "liars_dice"
     min_players, max_players = 2, 6
+    order_matters = False
     dice_each: int = option(5, at_least=1, at_most=6)
     bid_ones: bool = option(False)
     last_die_round: bool = option(False)
@@ -140,10 +88,10 @@ class LiarsDice(RuleSet[LiarsState]):
         return self.call_for_shakes(state.replace(cards=cards))
 
     def call_for_shakes(self, state: LiarsState) -> LiarsState:
-        return state.ask(state.still_in) if self.shake_at_once else state
+        return state.ask() if self.shake_at_once else state
 
     def end_answer(self, state: LiarsState) -> LiarsState:
-        return state.answered() if self.shake_at_once else self.end_turn(state)
+        return state.answered() if self.shake_at_once else state.pass_turn()
 
     def moves(self, state: LiarsState) -> list[Move]:
         if not state.cups[state.seat]:
@@ -165,51 +113,45 @@ class LiarsDice(RuleSet[LiarsState]):
     def apply(self, state: LiarsState, move: Move, thrown: Dice) -> tuple[LiarsState, list[Event]]:
         player = state.player
         if isinstance(move, Roll):
-            return self.end_answer(state.replace_own(cups=thrown.faces)), [Rolled(player, thrown)]
+            shook = Said(f"{player} rolls {thrown}.", to=player, others=f"{player} shakes the cup.")
+            return self.end_answer(state.replace_own(cups=thrown)), [shook]
         if isinstance(move, Bid):
-            raised = Raised(player, move.count, move.face)
-            return self.end_turn(state.replace(bid=move, bidder=player, last_call=None)), [raised]
-        assert state.bid and state.bidder  # or Liar would not be listed
-        found = sum(state.matches(state.bid.face, cup) for cup in state.cups)
-        loser = player if found >= state.bid.count else state.bidder
-        event = Challenged(player, state.cups, found, state.bid.face, loser, state.players)
-        state = state.replace(last_call=(state.bid, event)).pass_turn(to=loser)
+            state = state.replace(bids=(*state.bids, move), bidder=player, verdict="")
+            state = state.replace(lifted=((),) * len(state.players)).pass_turn()
+            return state, [Said(f"{player} bids {move.count} × {move.face}.")]
+        bid, bidder = state.bids[-1], str(state.bidder)
+        found = sum(state.matches(bid.face, cup) for cup in state.cups)
+        loser = player if found >= bid.count else bidder
+        state = state.pass_turn(to=loser)
         state = state.with_card(state.card.add("lost", -1))
-        special = self.last_die_round and state.card.total == 1 and len(state.still_in) > 2
-        state = self.new_round(state.replace(ones_wild=not special))
-        return state, [event, LastDie(loser)] if special else [event]
-
-    def end_turn(self, state: LiarsState) -> LiarsState:
-        state = state.pass_turn()
-        return state if state.card.total else self.end_turn(state)
+        left = state.card.total
+        verdict = (
+            f'{player} calls "Liar!" on {bid.count} × {bid.face}. The cups hold {found}. '
+            f"{loser} loses a die{'' if left else ', and is out'}."
+        )
+        cups = (
+            f"{name} had {cup}" for name, cup in zip(state.players, state.cups, strict=True) if cup
+        )
+        told: list[Event] = [Said(verdict, headline="Liar!"), Said(f"{', '.join(cups)}.")]
+        special = self.last_die_round and left == 1 and len(state.playing) > 2
+        told += [Said("In this round ones are not wild, and the face stays.")] * special
+        state = state.replace(lifted=state.cups, verdict=verdict, ones_wild=not special)
+        return self.new_round(state if left else state.eliminate(loser)), told
 
     def new_round(self, state: LiarsState) -> LiarsState:
-        state = state.replace(cups=((),) * len(state.players), bid=None, bidder=None)
-        if len(state.still_in) < 2:
-            return state.finish(state.still_in)
-        starts = state.asker in state.still_in
-        return self.call_for_shakes(state if starts else self.end_turn(state))
+        state = state.replace(cups=(Dice(()),) * len(state.players), bids=(), bidder=None)
+        if state.over:
+            return state
+        return self.call_for_shakes(state if state.asker in state.playing else state.pass_turn())
 
     def leave(self, state: LiarsState, player: str) -> tuple[LiarsState, Sequence[Event]]:
         """The bids counted on the dice that leave, so the round starts again."""
-        had_dice = player in state.still_in
-        state, events = super().leave(state, player)
-        return self.new_round(state) if had_dice else state, events
+        after, events = super().leave(state, player)
+        return self.new_round(after) if player in state.playing else after, events
 
-    def seen_by(self, state: LiarsState, player: str | None) -> LiarsState:
-        seats = zip(state.players, state.cups, strict=True)
-        return state.replace(
-            cups=tuple(c if name == player else (0,) * len(c) for name, c in seats)
-        )
-
-    def event_seen_by(self, event: Event, player: str | None) -> Event:
-        if isinstance(event, Rolled) and event.player != player:
-            return Shook(event.player)
-        return event
-
-    def imagine(self, seen: LiarsState, rng: random.Random) -> LiarsState:
-        cups = (tuple(face or rng.randint(1, 6) for face in cup) for cup in seen.cups)
-        return seen.replace(cups=tuple(cups))
+    def search_key(self, state: LiarsState) -> Hashable:
+        cups = tuple(tuple(sorted(cup)) for cup in state.cups)
+        return state.seat, cups, state.bids, state.bidder, state.ones_wild, *state.totals.values()
 
     def describe(self, move: Move, state: LiarsState) -> str:
         return f"bid {move.count} × {move.face}" if isinstance(move, Bid) else str(move)
@@ -218,13 +160,10 @@ class LiarsDice(RuleSet[LiarsState]):
         cups = dict(zip(state.players, state.cups, strict=True))
         counts = {name: state.totals[name] * (name in state.playing) for name in cups}
         table = Grid("", [[name, count or "out"] for name, count in counts.items()], ["", "dice"])
-        if state.last_call and not cups.get(player or ""):  # open until this player shakes again
-            bid, call = state.last_call
+        if state.verdict and not cups.get(player or ""):  # open until this player shakes again
+            lifted = zip(state.lifted, state.players, strict=True)
             return Board(
-                Note(f'{call.player} called "Liar!" on {bid.count} × {bid.face}.'),
-                *(DiceRow(cup, name) for name, cup in call.lifted.items()),
-                Note(call.verdict),
-                table,
+                *(DiceRow(*pair) for pair in lifted if pair[0]), Note(state.verdict), table
             )
         wild = "wild" if state.ones_wild else "not wild"
         last = state.bid and f"{state.bidder} bids {state.bid.count} × {state.bid.face}."

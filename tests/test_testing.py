@@ -62,7 +62,7 @@ class Mumble(Move):
         ({"throws": lambda self, state, move: 1}, "distinct places"),
         ({"start": lambda self, players: PigState.new(self, players, turn_points=[])}, "hashable"),
         ({"view": lambda self, state: {"dice": {1}}}, "JSON"),
-        ({"leave": lambda self, state, name: (state.replace(left=(name,)), [])}, "has left"),
+        ({"leave": lambda self, state, name: (state.replace(left=(name,)), [])}, "is out"),
         (
             {
                 "moves": lambda self, state: [Mumble(1), Mumble(2)],

@@ -10,6 +10,7 @@ import pytest
 
 from dicekit import Farkle, FiveDice, Game, GDice
 from dicekit.cli import main, play_at_prompt
+from dicekit.support.caching import OnceCache
 from dicekit.table import Sitting, load_game
 from tests.helpers import ROOT, advance
 from tests.table.test_sitting import Ballot
@@ -111,9 +112,9 @@ def test_check_names_the_tools_or_the_fault(dicekit, tmp_path):
 
 
 def test_check_sends_a_large_game_to_learning(dicekit, monkeypatch):
-    monkeypatch.setattr("dicekit.cli.check._POSITIONS", 100)
+    monkeypatch.setattr("dicekit.bots.best._SMALL_GAME", 100)
     shown = dicekit("check", ROOT / "examples" / "summit.py", "--games", 1)
-    assert "too large to solve in seconds" in shown and "dicekit learn summit.py" in shown
+    assert "too large to solve in seconds" in shown and "summit.py:Summit" in shown
 
 
 @pytest.mark.parametrize("errors", ["strict", "surrogateescape"])
@@ -125,25 +126,34 @@ def test_a_console_that_lacks_a_character(monkeypatch, errors):
     assert main(["play", "gdice", "骰子"]) == 0
 
 
-def test_what_is_learnt_plays_hints_and_reviews_and_may_go_stale(dicekit, tmp_path):
+def test_what_is_learnt_plays_hints_and_reviews_and_may_go_stale(dicekit, tmp_path, monkeypatch):
     (tmp_path / "solo.py").write_text(RULES)
     assert "dicekit learn solo.py:Solo" in dicekit("play", "solo.py", "Learner", status=2)
     shown = dicekit("learn", "solo.py", "--games", 300, "--seed", 1)
     assert "Random: it wins" in shown and "no better" in shown.partition("Master:")[2]
     assert [path.name for path in tmp_path.glob("*.learnt")] == ["solo.2.learnt"]
     shown = dicekit("play", "solo.py", "--seed", 1, typed=["", "hint", "strike sum"])
+    assert "Best: " in shown and "estimate" not in shown  # the file displaces no exact answer
+    monkeypatch.setattr("dicekit.bots.best._has_family_solver", lambda _: False)
+    monkeypatch.setattr("dicekit.bots.best._SMALL_GAME", 1)
+    monkeypatch.setattr("dicekit.bots.best._SHORT_ENDING", 1)
+    monkeypatch.setattr("dicekit.solver.sharing._BY_FINGERPRINT", OnceCache(8))
+    shown = dicekit("play", "solo.py", "--seed", 1, typed=["", "hint", "strike sum"])
     for words in "Learner scores", "Learner's estimate", "To win (an estimate)", "an estimated":
         assert words in shown
     assert "Learner" not in dicekit("play", "solo.py", "--set", "rolls=1")
     assert "solo.2.learnt" in dicekit("export", "solo.py")
     (tmp_path / "solo.py").write_text(RULES + "    sides = 6")
+    assert load_game("solo.py").learnt(2)
+    (tmp_path / "solo.py").write_text(RULES + "    sides = 5")
     with pytest.warns(UserWarning, match="stale"):
-        load_game("solo.py").learnt(2)
+        assert not load_game("solo.py").learnt(2)
 
 
 def test_a_large_game_says_how_to_get_the_learner(dicekit):
     shown = dicekit("play", ROOT / "examples" / "summit.py", "--set", "columns_to_win=2")
-    assert "dicekit learn summit.py:Summit --players 2 --set columns_to_win=2" in shown
+    path = (ROOT / "examples" / "summit.py").as_posix()
+    assert f"dicekit learn {path}:Summit --players 2 --set columns_to_win=2" in shown
 
 
 @pytest.mark.slow

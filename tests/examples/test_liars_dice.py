@@ -140,7 +140,7 @@ def test_the_counter_beats_chance():
 
 def test_the_terminal_shows_a_person_only_their_own_cup():
     game = Game(LiarsDice(), ["Ann", "Counter"], seed="1")
-    own, other = (str(game.play("roll")[0].dice) for _ in range(2))
+    own, other = (str(game.play("roll")[0])[-10:-1] for _ in range(2))
     shown = run("liars_dice.py", "Ann", "Counter", "--seed", 1, typed=["roll", "bid 1 2"])
     assert own in shown and other not in shown and "Counter bids" in shown
 

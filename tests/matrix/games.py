@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import attrs
 
-from dicekit import Move, RuleSet, State, per_player
+from dicekit import Dice, Move, Pile, RuleSet, State, per_player
 
-SIDES, SPOTS, MOST_POINTS = 3, 3, 3
+SIDES, SPOTS, MOST_POINTS = 3, 3, 2
+DECK = 1, 1, 2, 3
 
 
 class Kind(NamedTuple):
@@ -19,10 +20,12 @@ class Kind(NamedTuple):
     repeats: bool  # positions can come again
     asks: str  # "", "any order" or "first counts"
     secrets: bool
+    cards: bool  # a deal takes the place of one throw, and picks the first spot
+    knockouts: bool
     seed: int
 
     def __str__(self):
-        flags = [name for name in ("points", "unwon", "repeats", "secrets") if getattr(self, name)]
+        flags = [name for name in self._fields if getattr(self, name) is True]
         return "-".join(map(str, [self.players, self.goal, *flags, *self.asks.split()[:1]]))
 
     @property
@@ -45,12 +48,13 @@ def _kinds():
     tables += [(1, "cooperation"), (2, "cooperation"), (2, "highest"), (2, "stakes")]
     for players, goal in tables:
         # Four games for each, among which each trait is both there and not.
-        columns = [rng.sample([False, True] * 2, 4) for _ in range(3)]
+        columns = [rng.sample([False, True] * 2, 4) for _ in range(4)]
         asks = rng.sample(["", "", "any order", "first counts"], 4)
-        for number, (points, unwon, repeats) in enumerate(zip(*columns, strict=True)):
+        for number, (points, unwon, repeats, cards) in enumerate(zip(*columns, strict=True)):
             must_lose = goal == "cooperation" or (players == 1 and not points)
             own = points, unwon or must_lose, repeats, asks[number] * (players > 1)
-            yield Kind(players, goal, *own, number == 0 and players > 1, rng.randrange(10**6))
+            secrets, knockouts = number == 0 and players > 1, number == 1 and players == 3
+            yield Kind(players, goal, *own, secrets, cards, knockouts, rng.randrange(10**6))
 
 
 KINDS = list(_kinds())
@@ -64,6 +68,7 @@ class Effect(NamedTuple):
     spot: int  # SPOTS ends the game
     winner: str  # totals, mover, next, all or nobody
     payoffs: tuple[int, ...]
+    knocks_out: bool  # the mover, if all three are still in
 
 
 @functools.cache
@@ -78,7 +83,12 @@ def tables_of(kind):
         target = rng.randint(0 if may_return else spot + 1, SPOTS)
         winner = rng.choice(winners + ["nobody"] * 2 * kind.unwon)
         return Effect(
-            rng.randint(0, 2) * kind.points, rng.random() < 0.7, target, winner, (*payoffs,)
+            rng.randint(0, 2) * kind.points,
+            rng.random() < 0.7,
+            target,
+            winner,
+            (*payoffs,),
+            kind.knockouts and rng.random() < 0.3,
         )
 
     return [
@@ -96,36 +106,61 @@ class Pick(Move):
 class Position(State):
     spot: int = 0
     picks: tuple[int, ...] = ()  # the answers to the opening question, as they came
-    last_face: tuple[int, ...] = per_player(0)  # the secret, on which nothing depends
     pay: tuple[int, ...] = ()
+    deck: Pile = Pile(DECK)
+    top: Pile = Pile()
+    has_begun: bool = False
+
+
+@attrs.frozen
+class WithSecrets(Position):
+    last_face: tuple[Dice, ...] = per_player(Dice(()), private=True)  # on which nothing depends
 
 
 class Tabled(RuleSet[Position]):
     name, sides, kind = "tabled", SIDES, None
 
     def start(self, players):
-        state = Position.new(self, players)
-        return state.ask() if self.kind.asks else state
+        state = (WithSecrets if self.kind.secrets else Position).new(self, players)
+        return state.deal("deck", "top") if self.kind.cards else self.begin(state)
+
+    def begin(self, state):
+        return (
+            state.replace(has_begun=True).ask() if self.kind.asks else state.replace(has_begun=True)
+        )
+
+    def after_deal(self, state):
+        (card,), state = state.top, state.replace(top=Pile(), deck=Pile(DECK))
+        if not state.has_begun:
+            return self.begin(state.replace(spot=card - 1)), []
+        return self.after(state, tables_of(self.kind)[state.spot][1][card - 1])
 
     def moves(self, state):
         return [Pick(n) for n in range(2 if state.waiting else 3)]
 
     def throws(self, state, move):
-        return range(not state.waiting and move.number < 2)
+        return range(not state.waiting and move.number < 2 - self.kind.cards)
 
     def apply(self, state, move, thrown):
         if state.waiting:
             picks = (*state.picks, move.number)
-            spot = picks[0] if self.kind.asks == "first counts" else 0
+            spot = picks[0] if self.kind.asks == "first counts" else state.spot
             state = state.answered()
             return state.replace(picks=picks if state.waiting else (), spot=spot), []
-        effect = tables_of(self.kind)[state.spot][move.number][thrown[0] - 1 if thrown else 0]
+        if self.kind.cards and move.number == 1:
+            return state.deal("deck", "top"), []
+        if thrown and self.kind.secrets:
+            state = state.replace_own(last_face=thrown)
+        effects = tables_of(self.kind)[state.spot][move.number]
+        return self.after(state, effects[thrown[0] - 1 if thrown else 0])
+
+    def after(self, state, effect):
         if gain := min(effect.gain, MOST_POINTS - state.card.total):
             state = state.with_card(state.card.add("gain", gain))
-        if thrown and self.kind.secrets:
-            state = state.replace_own(last_face=thrown[0])
         if effect.spot < SPOTS:
             state = state.replace(spot=effect.spot)
+            if effect.knocks_out and len(state.playing) == 3:
+                return state.eliminate(state.player), []
             return state.pass_turn() if effect.passes else state, []
         following = state.players[(state.seat + 1) % len(state.players)]
         named = {"mover": [state.player], "next": [following], "all": state.players, "nobody": []}
@@ -135,12 +170,13 @@ class Tabled(RuleSet[Position]):
         return state.finish(named.get(effect.winner)), []
 
     def search_key(self, state):
-        return state.seat, state.spot, state.picks, state.last_face, tuple(state.totals.values())
-
-
-def _seen_by(self, state, player):
-    own = (face * (name == player) for name, face in zip(state.players, state.last_face))  # noqa: B905
-    return state.replace(last_face=tuple(own))
+        return (
+            state.seat,
+            state.spot,
+            state.picks,
+            getattr(state, "last_face", ()),
+            tuple(state.totals.values()),
+        )
 
 
 @functools.cache
@@ -150,6 +186,4 @@ def rules_of(kind):
     body["lowest_wins"] = kind.goal == "lowest"
     if kind.has_payoffs:
         body["payoffs"] = lambda self, state: state.pay
-    if kind.secrets:
-        body |= {"seen_by": _seen_by, "imagine": lambda self, seen, rng: seen}
     return type("Tabled", (Tabled,), body)()

@@ -1,10 +1,11 @@
 """The games of `games.py` again, on plain tuples, with values by brute force."""
 
 import functools
+import statistics
 from typing import NamedTuple
 
 from dicekit import Game
-from tests.matrix.games import MOST_POINTS, SPOTS, Pick, rules_of, tables_of
+from tests.matrix.games import DECK, MOST_POINTS, SPOTS, Pick, rules_of, tables_of
 
 
 class Node(NamedTuple):
@@ -13,6 +14,7 @@ class Node(NamedTuple):
     totals: tuple
     waiting: tuple
     picks: tuple
+    out: int | None = None
 
 
 class End(NamedTuple):
@@ -26,9 +28,12 @@ class Model:
 
     def __init__(self, kind):
         self.kind, self.seats = kind, range(kind.players)
-        self.start = Node(0, 0, (0,) * kind.players, (*self.seats,) * bool(kind.asks), ())
-        self.options, self.states = {}, {}
-        self._explore(self.start, Game(rules_of(kind), kind.players).state)
+        self.options, self.states, self.openings = {}, {}, []
+        for card in DECK if kind.cards else [1]:
+            node = Node(0, card - 1, (0,) * kind.players, (*self.seats,) * bool(kind.asks), ())
+            self.openings.append(node)
+            self._explore(node, Game(rules_of(kind), kind.players, dealt=[card] * kind.cards).state)
+        self.start = self.openings[0]
         self.ends = [node for node in self.states if isinstance(node, End)]
 
     def _explore(self, node, state):
@@ -42,25 +47,31 @@ class Model:
         self.options[node] = {}
         for number in range(2 if node.waiting else 3):
             afters = self._afters(node, number)
-            self.options[node][Pick(number)] = [(1 / len(afters), after) for after in afters]
+            is_dealt = self.kind.cards and number == 1 and not node.waiting
+            faces = DECK if is_dealt else range(1, len(afters) + 1)
+            self.options[node][Pick(number)] = [(1 / len(faces), afters[n - 1]) for n in faces]
             for face, after in enumerate(afters, 1):
-                thrown = [face] * (len(afters) > 1)
-                self._explore(after, state.rules.step(state, Pick(number), thrown)[0])
+                thrown, dealt = [face] * (len(afters) > 1 and not is_dealt), [face] * is_dealt
+                self._explore(after, state.rules.step(state, Pick(number), thrown, dealt=dealt)[0])
 
     def _afters(self, node, number):
         if not node.waiting:
             return [self._after(node, each) for each in tables_of(self.kind)[node.spot][number]]
         picks, waiting = (*node.picks, number), tuple(s for s in node.waiting if s != node.seat)
-        spot = picks[0] * (self.kind.asks == "first counts")
+        spot = picks[0] if self.kind.asks == "first counts" else node.spot
         return [Node((*waiting, 0)[0], spot, node.totals, waiting, picks * bool(waiting))]
 
     def _after(self, node, effect):
         kind, totals = self.kind, list(node.totals)
         totals[node.seat] = min(totals[node.seat] + effect.gain, MOST_POINTS)
         if effect.spot < SPOTS:
-            return Node((node.seat + effect.passes) % kind.players, effect.spot, (*totals,), (), ())
+            out = node.seat if effect.knocks_out and node.out is None else node.out
+            seat = (node.seat + effect.passes) % kind.players
+            return Node((seat + (seat == out)) % kind.players, effect.spot, (*totals,), (), (), out)
         sign = -1 if kind.goal == "lowest" else 1
         sums = [sign * sum(totals[side :: kind.sides]) for side in range(kind.sides)]
+        if node.out is not None:
+            sums[node.out] = -99
         won = {
             "totals": {s for s, own in enumerate(sums) if own == max(sums) or kind.has_payoffs},
             "mover": {node.seat % kind.sides},
@@ -123,6 +134,10 @@ class Model:
                 change = max(change, *(abs(a - b) for a, b in zip(new, values[node], strict=True)))
                 values[node] = new
         return values
+
+    def at_start(self, values):
+        """Return each seat's mean over the openings."""
+        return [statistics.fmean(values[node][s] for node in self.openings) for s in self.seats]
 
     def by_move(self, node, values):
         """Return what the mover gets from each move."""

@@ -48,13 +48,13 @@ def check_solution(model, solution, payoffs):
     assert model.regret(choose, payoffs) < 1e-7
     is_negated = model.kind.goal == "lowest" and solution.units == "points"
     sign, values = -1 if is_negated else 1, model.values(choose, payoffs)
-    assert sign * solution.expected == approx(values[model.start][0], abs=1e-7)
+    assert sign * solution.expected == approx(model.at_start(values)[0], abs=1e-7)
     for node in list(model.options)[::7]:
         advice = {each.move: sign * each.expected for each in solution.advise(model.states[node])}
         assert advice == approx(model.by_move(node, values), abs=1e-7)
     shares = model.values(choose, lambda end: end.shares)[model.start]
     assert list(solution.win_chances(model.states[model.start]).values()) == approx(shares)
-    totals = model.values(choose, lambda end: end.totals)[model.start]
+    totals = model.at_start(model.values(choose, lambda end: end.totals))
     assert solution.distribution().mean == approx(totals[0])
 
 
@@ -85,12 +85,12 @@ def test_solve_duel(kind):
         solution = solve_duel(rules_of(kind))
         solution.advise(model.states[model.start])
     except InvalidInput as refusal:
-        assert not (kind.sides == 2 and model.is_solvable)
+        assert not (kind.sides == 2 and model.is_solvable) or kind.goal == "payoffs"
         follow_advice(kind, refusal)
     else:
         check_solution(model, solution, model.goal)
         shares = model.values(bots.following(solution).choose, lambda end: end.shares)
-        assert solution.first_player_wins == approx(shares[model.start][0])
+        assert solution.first_player_wins == approx(model.at_start(shares)[0])
 
 
 def test_solve_target(kind):
@@ -157,7 +157,7 @@ def test_balance(kind, monkeypatch):
     assert row["exact"] == model.is_solvable or kind.asks == "first counts"
     if model.is_solvable:
         choose = bots.ladder(rules)[-1].choose
-        wins = model.values(choose, lambda end: end.shares, any_order=True)[model.start][0]
+        wins = model.at_start(model.values(choose, lambda end: end.shares, any_order=True))[0]
         assert row["first_wins"] == approx(wins, abs=1e-7 if row["exact"] else 0.2)
 
 
@@ -170,7 +170,7 @@ def test_simulate_takes_answers_in_any_order(kind):
 
     model, games = model_of(kind), 100 if kind.asks else 30
     results = simulate(rules_of(kind), [Last()] * kind.players, games, seed=1).by_seat
-    shares = model.values(Last().choose, lambda end: end.shares, any_order=True)[model.start]
+    shares = model.at_start(model.values(Last().choose, lambda end: end.shares, any_order=True))
     assert [each.win_rate for each in results] == approx(shares, abs=2 / games**0.5)
 
 
@@ -194,13 +194,13 @@ def test_an_environment_pays_what_the_rules_do(kind):
         paid[agent] = paid.get(agent, 0) + reward
         env.step(None if ended else int(rng.choice(observation["action_mask"].nonzero()[0])))
     model = model_of(kind)
-    (end,) = (end for end in model.ends if is_same_end(model.states[end], env.game.state))
+    end = next(end for end in model.ends if is_same_end(model.states[end], env.game.state))
     if kind.has_payoffs:
         assert [paid[agent] for agent in env.possible_agents] == approx(list(end.payoffs))
     else:
         best = {seat for seat in model.seats if end.shares[seat]}
         order = [paid[agent] for agent in env.possible_agents]
-        assert kind.players == 1 or all(order[s] == max(order) for s in best)
+        assert kind.players == 1 or kind.knockouts or all(order[s] == max(order) for s in best)
 
 
 def is_same_end(one, other):

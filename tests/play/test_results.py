@@ -65,8 +65,8 @@ def test_edited_rules_are_refused_and_the_way_out_works(method, edited, key, see
     assert Game.from_json(json.dumps(data), kind).state == played(kind()).state
 
 
-def test_format_3_opens_for_good():
-    game = Game.load(ROOT / "tests" / "saves" / "format_3_toss.json", Toss)
+def test_a_save_with_its_result_opens_for_good():
+    game = Game.load(ROOT / "tests" / "saves" / "format_2_toss.json", Toss)
     assert (game.totals, game.winners) == ({"Ann": 2, "Bob": 5}, ("Bob",))
 
 

@@ -56,7 +56,7 @@ def test_format_1_opens_for_good(name, totals, ending):
     assert game.totals == totals
     old, new = json.loads(path.read_bytes()), json.loads(game.to_json())
     assert old["rules"].pop("options").items() <= new["rules"].pop("options").items()
-    assert {key: new[key] for key in old} == {**old, "format": 3}
+    assert {key: new[key] for key in old} == {**old, "format": 2}
     assert same(Game.from_json(game.to_json()), game)
     while game.dice is not None:
         game.play(game.moves()[-1])
@@ -84,10 +84,10 @@ def test_a_file_that_an_editor_saved_again(encoding, ascii_only, tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "code", "words"),
     [
-        ('"format": 3', '"format": 4', "newer_format", "newer"),
-        ('"format": 3', '"format": true', "bad_save", '"format"'),
-        ('"format": 3', '"format": 0', "bad_save", '"format"'),
-        ('"format": 3', '"format": 3, "format": 1', "bad_save", "twice"),
+        ('"format": 2', '"format": 3', "newer_format", "newer"),
+        ('"format": 2', '"format": true', "bad_save", '"format"'),
+        ('"format": 2', '"format": 0', "bad_save", '"format"'),
+        ('"format": 2', '"format": 2, "format": 1', "bad_save", "twice"),
         ('"five_dice"', '"os.system"', "unknown_rules", "os.system"),
         ('"anywhere"', '"nowhere"', "bad_save", "joker"),
         ('"joker": "anywhere", ', "", "bad_save", "lacks 'joker'"),

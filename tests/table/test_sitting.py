@@ -97,7 +97,7 @@ def test_undo_passes_over_bots_saves_and_changes_nothing_when_refused():
 def test_a_bots_call_cannot_be_undone_to_peek():
     sitting = Sitting(Game(LiarsDice(), ["Ann", "Counter"], 1), Lineup(LiarsDice(), OPPONENTS))
     sitting.play("roll"), sitting.play_bot(), sitting.play("bid 10 6"), sitting.play_bot()
-    assert "Liar" in sitting.log()[-1] and error_of(sitting.undo).code == "undo_reveals_dice"
+    assert "Liar" in sitting.log()[-2] and error_of(sitting.undo).code == "undo_reveals_dice"
 
 
 @pytest.mark.parametrize("rules", [Race(target=10), FiveDice()], ids=str)

@@ -10,17 +10,17 @@ from typing import Any
 
 from dicekit.bots import Bot
 from dicekit.bots.best import LEARNER, learner
-from dicekit.cli.arguments import add_game, file_named, game_of, pairs_of
+from dicekit.cli.arguments import add_game, file_named, game_of, pairs_of, require_page
 from dicekit.cli.prompt import say
 from dicekit.core.definition.options import read_options
 from dicekit.rules.referee import traits_of
 from dicekit.rules.ruleset import RuleSet
 from dicekit.simulation.design.sweep import GAMES, sweep
 from dicekit.support.errors import InvalidInput
-from dicekit.support.files import require_writable, write_atomically
+from dicekit.support.files import write_atomically
 from dicekit.support.inputs import whole_number
 from dicekit.support.wording import quoted, suggestion
-from dicekit.table import Lineup
+from dicekit.table import Lineup, load_game
 
 __all__ = ["add_arguments", "run"]
 
@@ -44,13 +44,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     """Print the report, and write its page."""
     lineup = game_of(arguments)
-    players = (
-        traits_of(lineup.rules).usual_players if arguments.players is None else arguments.players
-    )
+    players = arguments.players
+    players = traits_of(lineup.rules).usual_players if players is None else players
     workers = whole_number(arguments.workers, "--workers", 1, _MOST_WORKERS, "bad_argument")
     vary = _values(lineup.rules, arguments.vary)
     if arguments.output:  # a slip must show before the wait
-        require_writable(arguments.output)
+        require_page(arguments.output)
         importlib.import_module("dicekit.simulation.design.plots")
 
     @functools.cache
@@ -65,18 +64,11 @@ def run(arguments: argparse.Namespace) -> None:
             return learner(learnt)
         return lineup.opponents[-1] if traits_of(rules).has_secrets and lineup.opponents else None
 
-    with ProcessPoolExecutor(workers) if workers > 1 else contextlib.nullcontext() as pool:
-        report = sweep(
-            lineup.rules,
-            players,
-            vary,
-            bot_for,
-            stand_in_for,
-            arguments.games,
-            arguments.seed,
-            pool,
-            None,
-        )
+    # A worker that is spawned, not forked, must load the rules' file itself.
+    pool = functools.partial(ProcessPoolExecutor, initializer=load_game, initargs=(arguments.game,))
+    with pool(workers) if workers > 1 else contextlib.nullcontext() as executor:
+        series = arguments.games, arguments.seed, executor
+        report = sweep(lineup.rules, players, vary, bot_for, stand_in_for, *series, None)
     print(report)
     if arguments.output:
         write_atomically(arguments.output, report.html().encode())

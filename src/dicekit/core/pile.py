@@ -39,7 +39,8 @@ class Pile(Collection[Any]):
 
     def __new__(cls, items: Iterable[Any] = ()) -> Pile:
         """Make a pile of some items."""
-        if not isinstance(items, Iterable) or isinstance(items, Mapping):
+        are_counts = isinstance(items, Mapping) and int in map(type, items.values())
+        if are_counts or not isinstance(items, Iterable):
             raise InvalidInput(
                 f"a Pile takes a list of cards, not {quoted(items)}. For several of a kind, write "
                 "['gold'] * 3.",

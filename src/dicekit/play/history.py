@@ -10,7 +10,7 @@ from dicekit.core.events import Event
 from dicekit.core.moves import Move
 from dicekit.core.pile import card_name
 from dicekit.core.state import StateT
-from dicekit.play.cards import Dealing
+from dicekit.play.cards import NO_CARDS, Dealing
 from dicekit.support.fast_attrs import fast_constructor
 
 __all__ = ["Step", "new_step", "transcript"]
@@ -37,8 +37,8 @@ class Step(Generic[StateT]):
     real: bool
     events: tuple[Event, ...]
     before: StateT
-    after: StateT = attrs.field(repr=False)
-    dealing: Dealing = attrs.field(repr=False)
+    after: StateT
+    dealing: Dealing = attrs.field(default=NO_CARDS, repr=False)
 
     @property
     def dealt(self) -> tuple[Any, ...]:

@@ -19,7 +19,7 @@ from dicekit.support.wording import quoted
 
 __all__ = ["SavedGame", "SavedMove", "from_json", "to_json"]
 
-FORMAT = 3
+FORMAT = 2
 
 _T = TypeVar("_T")
 _KINDS = {
@@ -65,7 +65,7 @@ class SavedGame:
     undone: Undone
     opening: Dealing
     moves: tuple[SavedMove, ...]
-    result: dict[str, Any] | None  # what the moves led to; None in formats 1 and 2
+    result: dict[str, Any] | None  # what the moves led to; None in a file from before 1.3.0
 
 
 def to_json(game: SavedGame) -> str:
@@ -163,7 +163,7 @@ def from_json(text: str | bytes) -> SavedGame:
         undone=_read_undone(data, revision, len(moves)),
         opening=opening,
         moves=tuple(_read_move(move, f"move {n}") for n, move in enumerate(moves, 1)),
-        result=_field(data, "result", dict) if version > 2 and "result" in data else None,
+        result=_field(data, "result", dict) if "result" in data else None,
     )
 
 

@@ -59,7 +59,7 @@ Outcomes: TypeAlias = tuple[list[StateT], Sequence[float]]
 
 _BOX_MOVES = (Score, Strike)
 _STATE_AND_EVENTS = "a state and a list of events"
-_DISTINCT_PLACES = "distinct places, such as range(2)"
+_DISTINCT_PLACES = f"distinct places below {MAX_DICE}, the limit, such as range(2)"
 _PLACES = frozenset(range(MAX_DICE))
 
 

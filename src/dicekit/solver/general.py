@@ -47,6 +47,7 @@ class _Question(NamedTuple):
 
     payoff: Callable[[Ending, int], float]  # of an ending, for a seat
     is_best: IsBest | None = None
+    needs_constant_sum: bool = False
 
 
 def _points(sign: int, ending: Ending, seat: int) -> float:
@@ -137,6 +138,12 @@ class _Solver:
         known = values[:, [True] * first + [state.over for state in new]]
         sides = goal_of(self._rules).side_count(self._players)
         pot = _constant_sum(known) if sides == 2 else None
+        if pot is None and self._question.needs_constant_sum:
+            raise InvalidInput(
+                f"in a duel one side gains just what the other loses, but the payoffs of {title} "
+                "do not always have the same sum. Use solve.",
+                "unsupported",
+            )
         with progress_bar(progress, f"Solving {title}") as advance:
             # One value serves all seats if they are opposed, or always get the same.
             if pot is None and (known != known[0]).any():
@@ -186,7 +193,7 @@ class GeneralSolution(Solution[StateT]):
     def _ask(self, goal: Goal) -> _Question:
         if goal.has_own_payoffs:
             self._units = "points"
-            return _Question(_own_payoff)
+            return _Question(_own_payoff, needs_constant_sum=isinstance(self, DuelSolution))
         if goal.teams or self._units == "chance" or not traits_of(self._rules).has_points:
             self._units = "chance"
             return _Question(functools.partial(_share, goal), _wins_outright)
@@ -329,6 +336,6 @@ class GeneralWins(GeneralSolution[StateT]):
 def general_solver(rules: RuleSet[Any], players: int) -> type[GeneralSolution[Any]]:
     """Return the kind of solution that plays for the game's goal."""
     traits = traits_of(rules)
-    if traits.goal.side_count(players) == 2:
-        return GeneralDuel
-    return GeneralWins if traits.is_for_the_win(players) else GeneralSolution
+    if not traits.is_for_the_win(players):
+        return GeneralSolution
+    return GeneralDuel if traits.goal.side_count(players) == 2 else GeneralWins

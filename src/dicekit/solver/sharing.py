@@ -4,11 +4,10 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from dicekit.core.definition.overriding import fingerprint_of
-from dicekit.core.goal import goal_of
 from dicekit.core.state import State
 from dicekit.rules.referee import traits_of
 from dicekit.rules.ruleset import RuleSet
-from dicekit.solver.general import GeneralDuel, GeneralSolution
+from dicekit.solver.general import GeneralDuel, GeneralSolution, general_solver
 from dicekit.solver.solution import Solution
 from dicekit.solver.solving import solve
 from dicekit.support.caching import OnceCache, cached_on_instance
@@ -42,7 +41,7 @@ def usual_solution(state: State, max_positions: int = MAX_POSITIONS) -> Solution
     solution = shared(solve, rules)
     if not isinstance(solution, GeneralSolution):
         return solution
-    kind = GeneralDuel if goal_of(rules).side_count(players) == 2 else GeneralSolution
+    kind = GeneralDuel if general_solver(rules, players) is GeneralDuel else GeneralSolution
     return shared(kind, rules, max_positions=max_positions, progress=None)
 
 

@@ -54,7 +54,7 @@ def solve_duel(
     """Work out how two sides best play to win, under any rules.
 
     A shared win counts a half, and a game that nobody wins counts nothing. With `payoffs` of the
-    rules' own, they play for those.
+    rules' own, they play for those, which must always have the same sum.
 
     A scorecard game is solved from the position asked, which in a large one must be near the end.
     Farkle must have `triple_farkle=0`. The other arguments are as for `solve`.

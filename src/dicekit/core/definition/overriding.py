@@ -24,6 +24,7 @@ _METHODS_OF_PLAY = (
     "throws",
     "dice_for",
     "apply",
+    "after_deal",
     "end_turn",
     "total_of",
     "seen_by",

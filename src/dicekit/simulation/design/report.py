@@ -12,7 +12,7 @@ from dicekit.simulation.design.findings import fairest_of, findings, method, unu
 from dicekit.simulation.design.row import Row
 from dicekit.support.errors import MissingExtra
 from dicekit.support.inputs import harmless
-from dicekit.support.text_tables import columns
+from dicekit.support.text_tables import columns, html_table
 from dicekit.support.wording import pluralize
 
 __all__ = ["BalanceReport"]
@@ -127,8 +127,7 @@ class BalanceReport:
             return "".join(f"<{tag}>{html.escape(text)}</{tag}>" for text in texts)
 
         def table(header: list[str], *rows: list[str]) -> str:
-            body = "".join(f"<tr>{each('td', row)}</tr>" for row in rows)
-            return f'<div class="table"><table><tr>{each("th", header)}</tr>{body}</table></div>'
+            return f'<div class="table">{html_table(rows, header)}</div>'
 
         # The last two classes keep a notebook from reading text between two $ as mathematics.
         return (
