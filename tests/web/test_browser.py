@@ -6,6 +6,8 @@ import sys
 
 import pytest
 
+from dicekit import fair
+from dicekit.play.seeds import SeededDice
 from tests.web.serving import COMMAND, serving
 
 pytestmark = pytest.mark.slow
@@ -54,15 +56,15 @@ def button(page, name):
 def sit(page, name):
     page.get_by_label("Your name").fill(name)
     page.keyboard.press("Enter")
-    expect(page.locator("main")).to_contain_text(f"You are {name}")
+    expect(page.locator("body")).to_contain_text(f"You are {name}")
     return page
 
 
 def make_table(page, game, seats=2, **options):
-    page.get_by_label("Game").select_option(label=game)
+    button(page, f"Play {game}").click()
     page.get_by_label("Seats").select_option(str(seats))
     # Options of one's own also keep the server from solving for hints.
-    page.get_by_text("Options").click()
+    page.get_by_text("Options", exact=True).click()
     for name, value in (options or {"extra_bonus": 50}).items():
         page.locator(f"[name={name}]").fill(str(value))
     button(page, "Make the table").click()
@@ -102,7 +104,10 @@ def test_an_example_is_played_to_its_end_checked_and_played_again(open_page, tmp
         move(page, liar if liar.count() else page.locator("[data-move]").first, other)
         assert ann.evaluate("document.documentElement.scrollWidth <= innerWidth")
     expect(bob.locator("#checks li")).to_contain_text(["Passed", "Passed", "The host says"])
-    assert ann.locator("#scores li").count() == 2 and not ann.locator("img").count()
+    assert (
+        ann.locator("#scores li").first.text_content()[:2] == "1."
+        and not ann.locator("img").count()
+    )
 
     ann.get_by_text("Were the dice fair?").click()
     with ann.expect_download() as download:
@@ -119,10 +124,11 @@ def test_an_example_is_played_to_its_end_checked_and_played_again(open_page, tmp
     assert link(ann) == link(bob)
 
 
-def test_the_others_go_on_when_a_window_is_closed(open_page):
+def test_the_others_go_on_without_a_player_who_is_told_so_on_return(open_page, server):
     ann = sit(make_table(open_page(), "Five Dice", 4), "Ann")
     bob, cy, di = (sit(open_page(link(ann)), name) for name in ("Bob", "Cy", "Di"))
-    ann.close(), bob.close()
+    expect(ann.get_by_text("Move now, or they may remove you")).to_be_visible()
+    ann.goto("about:blank"), bob.goto("about:blank")
     button(cy, "Remove them").click()
     expect(cy.get_by_text("Bob has not moved")).to_be_visible()
     button(cy, "Seat a bot").click()
@@ -130,6 +136,69 @@ def test_the_others_go_on_when_a_window_is_closed(open_page):
     leave(cy)
     status_is(di, "Your move")
     expect(cy.get_by_text("You have left")).to_be_visible()
+    ann.goto(server.url), bob.goto(link(cy))
+    expect(ann.locator("#tables")).to_contain_text("went on without you")
+    ann.locator("#tables a").click()
+    expect(ann.locator("#notices")).to_contain_text("Cy removed you from the game")
+    expect(bob.locator("#notices")).to_contain_text("Cy let the bot Opportunist play for you")
+    expect(bob.locator("#log p")).to_contain_text(["Ann is removed by Cy", "Bob (bot) rolls"])
+    leave(di)
+    expect(bob.locator("#moment")).to_have_text("Bob wins!")
+    expect(bob.locator("#scores li").first).to_contain_text("1. Bob (a bot played")
+
+
+def test_six_windows_of_one_browser_all_play(open_page):
+    first = sit(make_table(open_page(), "Five Dice", 1), "Ann")
+    windows = [first]
+    for _ in range(5):
+        windows.append(first.context.new_page())
+        windows[-1].goto(link(first))
+        status_is(windows[-1], "Your move")
+    move(windows[-1], button(windows[-1], "Roll"), *windows)
+
+
+def test_the_daily_game_resumes_and_then_is_practice(open_page, server):
+    ann = open_page()
+    button(ann, "Play today's game").click()
+    daily = link(sit(ann, "Ann"))
+    ann.goto(server.url)
+    button(ann, "Go on with today's game").click()
+    leave(ann)
+    expect(ann.locator("#result")).to_be_visible()
+    assert link(ann) == daily
+    ann.goto(server.url)
+    assert daily.endswith(ann.get_by_role("link", name="Your result").get_attribute("href"))
+    button(ann, "Practise").click()
+    expect(ann.locator("#title")).to_have_text("Five Dice")
+
+
+def test_a_preset_an_empty_option_and_a_guess_that_is_replaced(open_page):
+    ann = open_page()
+    button(ann, "Play Farkle").click()
+    ann.get_by_label("House rules").select_option("boxed")
+    expect(ann.locator("[name=break_in]")).to_have_value("500")
+    ann.locator("[name=target]").evaluate("input => input.value = ''")
+    button(ann, "Make the table").click()
+    ann.locator("[name=target]").fill("900")  # which has been unfolded
+    ann.get_by_label("Seats").select_option("1")
+    button(ann, "Make the table").click()
+    sit(ann, "Ann")
+    hints = [{"text": "Guess", "is_guess": True}, {"text": "Best", "is_guess": False}]
+    ann.route("**/hint*", lambda route: route.fulfill(json={"move": "roll", **hints.pop(0)}))
+    button(ann, "Hint").click()
+    expect(ann.locator("#hint")).to_have_text("Best")
+
+
+def test_the_browser_deals_the_cards_that_python_does(open_page):
+    words = "swordfish", ["Ann", "Zoë"]
+    source = SeededDice(fair.seed(*words))
+    piles = list(enumerate([1, 2, 52, 1000, 40_000] * 8))  # the last rejects many words
+    script = """async ([words, piles]) => {
+        const { cardPlace, fairSeed } = await import("/page/seeded.js");
+        const seed = await fairSeed(...words);
+        return piles.map((pile) => cardPlace(seed, ...pile));
+    }"""
+    assert open_page().evaluate(script, [words, piles]) == [source.card(*pile) for pile in piles]
 
 
 def test_the_page_catches_up_after_a_bad_gateway_and_with_a_silent_stream(open_page):
@@ -194,7 +263,7 @@ def test_a_phone_reaches_every_box_and_enter_selects_before_it_scores(open_page)
     asked = ones.evaluate("box => getComputedStyle(box, '::after').content")
     assert re.fullmatch(r'"Score \d\?"', asked) and ann.locator("#log p").count() == 3
     ann.keyboard.press("Enter")
-    expect(ann.locator("#log")).to_contain_text("Novice rolls")
+    expect(ann.locator("#log")).to_contain_text("Opportunist rolls")
 
 
 def test_a_second_press_of_roll_does_nothing_even_on_the_new_board(open_page):

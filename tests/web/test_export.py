@@ -11,6 +11,7 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 import threading
 import zipfile
 from pathlib import Path
@@ -20,6 +21,7 @@ import pytest
 
 from dicekit.cli import main
 from dicekit.web.export import PYODIDE
+from dicekit.web.in_page import Page
 from tests.helpers import ROOT, python
 
 RULES = """
@@ -101,6 +103,13 @@ def test_an_import_that_the_page_would_lack_is_named(tmp_path, capsys):
     assert "lack httpx" in capsys.readouterr().err
 
 
+def test_people_keep_their_names_even_if_those_are_numbers(monkeypatch):
+    monkeypatch.setattr("sys.path", sys.path.copy())
+    page = Page(json.dumps({"game": "farkle", "options": {}, "bots": ["Random"]}))
+    seats = [{"name": name, "bot": bot} for name, bot in [("1", ""), ("Bob", ""), ("", "Random")]]
+    assert page.start([*seats, seats[-1]], {})["players"] == ("1", "Bob", "Random", "Random 2")
+
+
 class Files(http.server.SimpleHTTPRequestHandler):
     """Serves a folder as `/`, and to other origins too as `/cors/`."""
 
@@ -172,6 +181,13 @@ def test_a_person_and_a_bot_play_to_the_end_with_a_hint_and_a_reload(tiny, tmp_p
         box.click()
         page.locator("#log p", has_text="Planner scores").nth(turn).wait_for()
     page.get_by_role("button", name="Play again").wait_for()
+    assert page.locator("#scores li").count() == 2
+    page.get_by_role("button", name="New game").click()
+    assert page.get_by_label("Seat 2").input_value() == "Planner"
+    page.get_by_label("Name 1").fill("")
+    page.get_by_role("button", name="Start").click()
+    assert "seat 1 needs a name" in page.inner_text("#refusal")
+    page.get_by_role("button", name="Back to the game").click()
     assert "<b>sum</b>" in page.locator("#board").inner_text()
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 

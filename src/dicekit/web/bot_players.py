@@ -10,6 +10,7 @@ import attrs
 
 from dicekit.support.background import in_background
 from dicekit.table import Sitting
+from dicekit.web.screen import moments_of
 from dicekit.web.store import Store
 from dicekit.web.table import LOG, Refusal, Seat, Table
 from dicekit.web.thinking import Thinking
@@ -18,6 +19,7 @@ __all__ = ["POLL_SECONDS", "BotPlayers"]
 
 POLL_SECONDS = 0.1
 _RETRY_SECONDS = 5
+_GUESS = " A better answer"  # how a quick hint goes on
 
 
 class BotPlayers:
@@ -35,7 +37,7 @@ class BotPlayers:
         for seconds in None, 0:  # the best hint, and if that is too slow, a quick one
             work = functools.partial(_hint, player=player, seconds=seconds)
             if hint := await self._thinking.answer(table, seconds, work):
-                return {**hint, "text": hint["text"].partition(" A better answer")[0]}
+                return {**hint, "text": hint["text"].partition(_GUESS)[0]}
         raise Refusal(409, "With this table's options, a hint takes too long.")
 
     async def run(self) -> None:
@@ -58,7 +60,9 @@ class BotPlayers:
     async def _attend(self, table_id: str) -> None:
         try:
             table = await asyncio.to_thread(self._store.read, table_id)
-            if seat := table.bot_to_move:
+            if table.game and (seat := table.bot_to_move):
+                if moments_of(table.game, None):  # people need time to read them
+                    await asyncio.sleep(2 * self._pace)
                 await asyncio.to_thread(self._store.write, await self._tried(table, seat))
         except Refusal:  # the table is gone, or its rules have changed for as long as this runs
             return
@@ -90,7 +94,8 @@ class BotPlayers:
         if move is not None:
             return table.with_move(move, seat.name, sitting.game.revision)
         bots = list(table.lineup.bots)
-        return table.with_stand_in(seat.name, bots[: bots.index(bot)][-1])  # the next weaker one
+        weaker = bots[: bots.index(bot)][-1]
+        return table.with_stand_in(seat.name, weaker, seat.ousted_by)
 
 
 def _move(sitting: Sitting, player: str) -> str:
@@ -99,4 +104,5 @@ def _move(sitting: Sitting, player: str) -> str:
 
 def _hint(sitting: Sitting, player: str, seconds: float | None) -> dict[str, Any]:
     hint = sitting.hint(player, seconds)
-    return {"move": str(hint.move), "text": hint.text, "revision": sitting.game.revision}
+    answer = {"move": str(hint.move), "text": hint.text, "revision": sitting.game.revision}
+    return answer | {"is_guess": bool(seconds) and _GUESS in hint.text}

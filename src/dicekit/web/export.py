@@ -7,6 +7,7 @@ import importlib.metadata
 import importlib.resources
 import io
 import json
+import re
 import string
 import sys
 import zipfile
@@ -25,13 +26,14 @@ from dicekit.support.warning import warn
 from dicekit.support.wording import join_words
 from dicekit.table import Lineup
 from dicekit.web.in_page import OWN_FOLDER
-from dicekit.web.screen import option_fields, seat_counts
+from dicekit.web.offers import form_for
 
 __all__ = ["PYODIDE", "page_for"]
 
 PYODIDE = "https://cdn.jsdelivr.net/pyodide/v314.0.8/full/"
 
 _BUNDLED = {"dicekit", "attr", "attrs"}
+_SCRIPTS = "page.js", "board.js", "screen.js", "form.js", "export.js"  # joined into one module
 
 
 def page_for(lineup: Lineup, pyodide: str) -> tuple[str, list[str]]:
@@ -42,16 +44,16 @@ def page_for(lineup: Lineup, pyodide: str) -> tuple[str, list[str]]:
     if not has_solver():
         warn("the page gets its strongest bot only if numpy, platformdirs and tqdm are installed.")
     files = dict(_library()) | {f"{OWN_FOLDER}/{name}": path for name, path in own_files.items()}
+    form = form_for(rules)
     settings = {
         "pyodide": pyodide.removesuffix("pyodide.mjs").rstrip("/") + "/",
         "game": game,
         "name": rules.name,
         "options": plain_data(rules.options),
-        "fields": option_fields(rules),
+        "form": form,
         "bots": list(lineup.bots),
-        "seats": list(seat_counts(rules)),
         "players": lineup.usual_players(),
-        "has_learner": LEARNER in lineup.bots,
+        "learner": {"name": LEARNER, "seats": [n for n in form["seats"] if lineup.learnt(n)]},
         "worker": _static("export_worker.js"),
         "code": base64.b64encode(_zipped(files)).decode(),
     }
@@ -60,7 +62,7 @@ def page_for(lineup: Lineup, pyodide: str) -> tuple[str, list[str]]:
         licences=html.escape("\n".join(map(_licence, ["dicekit", "attrs"]))),
         style=STYLE + _static("style.css"),
         settings=json.dumps(settings).replace("<", "\\u003c"),  # so that no text ends the script
-        script=_static("board.js") + _static("export.js"),
+        script=re.sub("(?m)^import .*", "", "".join(map(_static, _SCRIPTS))),
     )
     return page, sorted(own_files)
 

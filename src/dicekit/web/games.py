@@ -10,9 +10,9 @@ from dicekit.core.plain_data import plain_data
 from dicekit.play.game import Game
 from dicekit.play.replay import BUILT_IN, require_own_name
 from dicekit.support.errors import BadSave, InvalidInput
-from dicekit.support.wording import quoted
+from dicekit.support.wording import quoted, span
 from dicekit.table import Lineup, load_game
-from dicekit.web.screen import option_fields, seat_counts
+from dicekit.web.offers import card_for, form_for
 from dicekit.web.settings import Settings
 from dicekit.web.steps import replayed
 from dicekit.web.table import Refusal
@@ -27,7 +27,7 @@ class Games:
 
     def __init__(self, settings: Settings) -> None:
         self.lineups: dict[str, Lineup] = {}
-        self._fixed: dict[str, set[str]] = {}
+        self._forms: dict[str, dict[str, Any]] = {}
         unused = dict(settings.options)
         for given in settings.games or BUILT_IN:
             rules = load_game(given).rules
@@ -42,7 +42,7 @@ class Games:
             unused = {typed: value for typed, value in unused.items() if typed not in own}
             self.lineups[rules.name] = load_game(given, own)
             fixed = rules.options if settings.fixed_options else read_options(type(rules), own)
-            self._fixed[rules.name] = set(fixed)
+            self._forms[rules.name] = form_for(self.lineups[rules.name].rules, fixed)
         if unused:
             next(iter(self.lineups.values())).with_options(unused)  # which refuses, with advice
         # A lineup keeps what its bots have solved, and opening a game replays every move.
@@ -52,24 +52,20 @@ class Games:
     def offers(self) -> list[dict[str, Any]]:
         """Describe each game for the lobby."""
         return [
-            {
-                "name": name,
-                "title": lineup.rules.title,
-                "seats": list(seat_counts(lineup.rules)),
-                "options": self._open_options(name),
-            }
-            for name, lineup in self.lineups.items()
+            {"name": name, "title": own.rules.title, **self._forms[name], **card_for(own.rules)}
+            for name, own in self.lineups.items()
         ]
 
     def choose(self, name: str, seats: int, options: Mapping[str, object]) -> Lineup:
         """Return the game that a visitor asks for, or refuse it."""
         if name not in self.lineups:
             raise Refusal(422, f"Choose one of these games: {', '.join(self.lineups)}.")
-        for option in options.keys() - {field["name"] for field in self._open_options(name)}:
+        for option in options.keys() - {field["name"] for field in self._forms[name]["options"]}:
             raise Refusal(422, f"The option {quoted(option)} cannot be set here.")
         lineup = self.lineup(name, options)
-        if seats not in (counts := seat_counts(lineup.rules)):
-            raise Refusal(422, f"{lineup.rules.title} takes {counts[0]} to {counts[-1]} seats.")
+        if seats not in (counts := form_for(lineup.rules)["seats"]):
+            wanted = span(counts[0], counts[-1])
+            raise Refusal(422, f"The number of seats at {lineup.rules.title} is {wanted}.")
         Game(lineup.rules, seats)  # the rules may refuse to start: better now than when all sit
         return lineup
 
@@ -110,10 +106,6 @@ class Games:
 
     def _variant_of(self, name: str, options: str) -> Lineup:
         return self.lineups[name].with_options(json.loads(options))
-
-    def _open_options(self, name: str) -> list[dict[str, Any]]:
-        fields = option_fields(self.lineups[name].rules)
-        return [field for field in fields if field["name"] not in self._fixed[name]]
 
 
 def _first_and_latest(save: str, served: Lineup) -> list[tuple[str, Game[Any]]]:

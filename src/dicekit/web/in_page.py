@@ -47,7 +47,8 @@ class Page:
             if not seat["bot"] and self._is_bot(seat["name"]):
                 raise InvalidInput(f"{seat['name']} is a bot's name. Choose another.")
             alike = sum(name.rstrip(" 0123456789") == seat["bot"] for name in names)
-            names.append(f"{seat['bot']} {alike + 1}" if alike else seat["bot"] or seat["name"])
+            number = f" {alike + 1}" if alike else ""
+            names.append(seat["bot"] + number if seat["bot"] else seat["name"])
         return self._sit_at(Game(self._first.with_options(options).rules, names))
 
     def resume(self, save: str) -> dict[str, Any]:
@@ -105,7 +106,6 @@ class Page:
             "log": sitting.log(sitting.viewer),
             "save": sitting.game.to_json(),
             "revision": sitting.game.revision,
-            "over": sitting.game.over,
             "mover": sitting.viewer if sitting.viewer in sitting.game.to_move else None,
             "handover": None if bot else sitting.handover,
             "bot": bot,

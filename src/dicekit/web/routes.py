@@ -27,7 +27,7 @@ __all__ = ["router"]
 _SEAT_SECONDS = 365 * 24 * 60 * 60
 _STREAM_SECONDS = 30  # so that no server waits long for a stream to end. A browser opens it again.
 _COOKIE, _FIRST_COOKIE = "dicekit_seat_", "token"
-_LOOPBACK = ("127.0.0.1", "::1", "localhost")
+_LOOPBACK = ("127.0.0.1", "::1", "localhost", "0.0.0.0", "::")
 
 
 @attrs.frozen
@@ -41,7 +41,7 @@ class _Call:
     visitor: Visitor
 
     def view(self, table: Table, since: int) -> dict[str, Any]:
-        return view_of(table, self.visitor, since, self.settings.patience)
+        return view_of(table, self.visitor, since, self.settings)
 
     def add(self, table: Table) -> dict[str, str]:
         self.limits.tables.take(self.client)
@@ -146,16 +146,20 @@ def add_bot(call: Call, table: ThisTable, bot: Text) -> None:
 
 @router.post("/tables/{table_id}/leave", status_code=204)
 def leave(call: Call, table_id: str, name: MaybeText = None, bot: MaybeText = None) -> None:
-    """Leave, or go on without the overdue player of a `name`. A `bot` plays on in that seat."""
+    """Leave, or free the seat or go on without the player of a `name`. A `bot` plays on there."""
+    patience = call.settings.patience
 
     def left(table: Table) -> Table:
         you = call.visitor.require_seat(table)
-        if name not in (None, you):
+        who, by = name or you, None if name in (None, you) else you
+        if not bot and who in [*table.removable_by(you, patience), *[you] * (not table.game)]:
+            return table.with_free_seat(who)
+        if by:
             if table.game and you in table.game.state.left:
                 raise Refusal(403, "You have left this game, so you can only watch.")
-            if name not in table.overdue(call.settings.patience):
+            if name not in table.overdue(patience):
                 raise Refusal(409, f"The table has not waited long for {name}.")
-        return table.with_stand_in(name or you, bot) if bot else table.without(name or you)
+        return table.with_stand_in(who, bot, by) if bot else table.without(who, by)
 
     call.store.change(table_id, left)
 
@@ -220,9 +224,10 @@ async def watch(
     last_event_id: Annotated[int, Header(ge=0)] = 0,
 ) -> AsyncIterator[ServerSentEvent]:
     """Send the table whenever it changes. A browser that reconnects says how far it had got."""
-    since = min(max(since, last_event_id), table.game.revision if table.game else 0)
+    since = max(since, last_event_id)
     deadline = time.monotonic() + _STREAM_SECONDS
     while True:
+        since = min(since, table.game.revision if table.game else 0)
         view = await asyncio.to_thread(call.view, table, since)
         since = table.game.revision if table.game else 0
         yield ServerSentEvent(data=view, id=str(since), retry=250)
@@ -260,6 +265,5 @@ def record(table: ThisTable) -> Response:
     """Send a finished game, without its seed."""
     if not table.is_revealed:
         raise Refusal(409, "The record comes when the game is over, and a daily game's day too.")
-    name = quote(table.lineup.rules.name, safe="")
-    download = {"Content-Disposition": f'attachment; filename="{name}.json"'}
+    download = {"Content-Disposition": f'attachment; filename="{table.record_name}"'}
     return Response(table.sitting().game.to_json(seed=False), 200, download, "application/json")

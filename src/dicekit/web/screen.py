@@ -7,12 +7,9 @@ from dicekit.board.board import Board, layout_of
 from dicekit.board.html import as_html
 from dicekit.play.game import Game
 from dicekit.play.history import Step
-from dicekit.rules.referee import traits_of
-from dicekit.rules.ruleset import RuleSet
+from dicekit.rules.referee import referee_for, traits_of
 
-__all__ = ["markup", "option_fields", "screen_for", "seat_counts"]
-
-_MOST_SEATS = 8
+__all__ = ["markup", "moments_of", "screen_for"]
 
 
 def markup(board: Board) -> str:
@@ -23,24 +20,31 @@ def markup(board: Board) -> str:
 def screen_for(
     game: Game[Any], viewer: str | None, steps: Sequence[Step[Any]], board: Board
 ) -> dict[str, Any]:
-    """Return a viewer's board, and which of its dice the last of the game's steps threw."""
-    thrown = []
+    """Return a viewer's board, the last step's throw and big moments, and any result."""
+    thrown, traits = [], traits_of(game.rules)
     if steps and (last := steps[-1]).move is not None and last.thrown:
-        is_seen = last.player == viewer or not traits_of(game.rules).has_secrets
+        is_seen = last.player == viewer or not traits.has_secrets
         thrown = list(game.rules.throws(last.before, last.move)) if is_seen else []
-    return {"board": markup(board), "thrown": thrown, "steps": len(steps)}
+    return {
+        "board": markup(board),
+        "status": board.status,
+        "players": game.players,
+        "left": [name for name in game.players if name in game.state.left],
+        "steps": len(steps),
+        "thrown": thrown,
+        "moments": moments_of(game, viewer),
+        "result": _result(game) if game.over else None,
+    }
 
 
-def seat_counts(rules: RuleSet[Any]) -> range:
-    """Return the numbers of seats that a form offers."""
-    fewest = traits_of(rules).fewest_players
-    return range(fewest, min(rules.max_players, max(fewest, _MOST_SEATS)) + 1)
+def moments_of(game: Game[Any], viewer: str | None) -> list[tuple[str, str]]:
+    """Return the headline and the sentence of each big moment that the last step shows a viewer."""
+    events = [event for step in game.history[-1:] for event in step.events]
+    told = referee_for(game.rules).events_seen_by(events, viewer)
+    return [(event.headline, str(event)) for event in told if event.headline]
 
 
-def option_fields(rules: RuleSet[Any]) -> list[dict[str, Any]]:
-    """Describe the options that a form can set: switches, numbers and texts."""
-    return [
-        {"name": name, "value": value, "choices": rules.option_choices.get(name, ())}
-        for name, value in rules.options.items()
-        if type(value) in (bool, int, float, str)
-    ]
+def _result(game: Game[Any]) -> list[dict[str, Any]]:
+    totals = game.totals if traits_of(game.rules).has_points else {}
+    ranks = sorted(game.standings.items(), key=lambda each: each[1])
+    return [{"name": name, "rank": rank, "total": totals.get(name)} for name, rank in ranks]

@@ -13,7 +13,7 @@ from uvicorn.protocols.http.h11_impl import H11Protocol
 from dicekit.support.errors import InvalidInput
 from dicekit.web.app import create_app
 from dicekit.web.games import Games
-from dicekit.web.settings import Settings
+from dicekit.web.settings import Settings, public_host
 from dicekit.web.store import Store
 from dicekit.web.thinking import exit_with_parent
 
@@ -43,6 +43,8 @@ def serve(settings: Settings) -> None:
             f"cannot use {settings.database} ({error}). Name another file with --database.",
             "bad_argument",
         ) from error
+    if (host := public_host(settings.host)) and host != settings.host:
+        print(f"Friends on your network open http://{host}:{settings.port or 'PORT'}", flush=True)
     os.environ[_SETTINGS] = json.dumps(attrs.asdict(settings))
     uvicorn.run(
         f"{__name__}:{workers_app.__name__}",

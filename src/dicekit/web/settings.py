@@ -1,10 +1,13 @@
 """What the host of a web table decides."""
 
+import contextlib
+import functools
+import socket
 from collections.abc import Mapping, Sequence
 
 import attrs
 
-__all__ = ["Settings"]
+__all__ = ["Settings", "public_host"]
 
 
 @attrs.frozen(kw_only=True)
@@ -24,3 +27,16 @@ class Settings:
     max_streams: int = 30
     max_rate: int = 50
     keep_days: int = 0  # so that no upgrade deletes a table unasked
+
+
+@functools.cache
+def public_host(host: str) -> str | None:
+    """Return the name by which other machines reach a server on `host`, or None if they cannot."""
+    if host not in ("0.0.0.0", "::", ""):
+        return None if host.startswith("127.") or host in ("localhost", "::1") else host
+    name, addresses = socket.gethostname(), []
+    with contextlib.suppress(OSError):
+        addresses = socket.gethostbyname_ex(name)[2]
+    # Many Linux machines give their own name a loopback address, but answer to it by mDNS.
+    local = f"{name.partition('.')[0]}.local"
+    return next((each for each in addresses if not each.startswith("127.")), local)

@@ -4,6 +4,7 @@ import copy
 import json
 from typing import Any
 
+from dicekit.core.pile import card_name
 from dicekit.play.game import Game
 from dicekit.support.errors import BadSave
 
@@ -11,8 +12,9 @@ __all__ = ["line_for", "play_text", "replayed"]
 
 
 def line_for(game: Game[Any], player: str, move: str | None) -> str:
-    """Return the line of a game's last move, or with None its last departure, with the results."""
-    return json.dumps([player, move, list(game.totals.values()), game.over, game.winners]) + "\n"
+    """Return the line of a game's last move, or with None departure, with its results and cards."""
+    results = [list(game.totals.values()), game.over, game.winners]
+    return json.dumps([player, move, *results, *map(card_name, game.history[-1].dealt)]) + "\n"
 
 
 def play_text(game: Game[Any], text: str, player: str, revision: int) -> str:

@@ -7,8 +7,9 @@ import hashlib
 import logging
 import secrets
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
+from urllib.parse import quote
 
 import attrs
 
@@ -65,6 +66,8 @@ class Seat:
     bot: str | None = None
     token_hash: str | None = None
     contribution: str = ""  # to the seed
+    ousted_by: str | None = None  # who removed this person, or seated the bot for them
+    bot_steps: Sequence[int] = ()  # the steps that a bot has played for this person
 
 
 @attrs.frozen
@@ -109,6 +112,11 @@ class Table:
     def is_revealed(self) -> bool:
         """Whether the dice may be told. A daily game's are in use until its day is over."""
         return bool(self.game and self.game.over) and self.day != today()
+
+    @property
+    def record_name(self) -> str:
+        """The name of the file with the finished game, which no other table's has."""
+        return f"{quote(self.lineup.rules.name, safe='')}-{self.id[:6]}.json"
 
     def sitting(self) -> Sitting:
         """Return a sitting at a copy of the game, or refuse if that has not begun."""
@@ -165,19 +173,40 @@ class Table:
         with refusing_errors("this move"):
             move = play_text(game, move, player, revision)
         line = line_for(game, player, move)
-        bot_moves = self.bot_moves + 1 if self.seat_of(player).bot else 0
-        return self._resumed(bot_moves, game=game, steps=self.steps + line)
+        seat, table = self.seat_of(player), self
+        if seat.bot and seat.token_hash:
+            table = self._with(player, bot_steps=(*seat.bot_steps, revision))
+        bot_moves = self.bot_moves + 1 if seat.bot else 0
+        return table._resumed(bot_moves, game=game, steps=self.steps + line)
 
-    def without(self, name: str) -> "Table":
-        """Take a player out of the game, or free their seat if it has not begun."""
-        seat = self.seat_of(name)
-        if self.game is None:
-            return attrs.evolve(self, seats=tuple(s for s in self.seats if s is not seat))
-        game = copy.copy(self.game)
+    def removable_by(self, you: str, patience: float) -> list[str]:
+        """Return whose seats a person may free: bots', later arrivals', and after a wait anyone's.
+
+        A bot can still be exchanged in a game in which no die or card has been seen.
+        """
+        if self.game and (self.game.revision or self.game.opening_events):
+            return []
+        own = self.seats.index(self.seat_of(you))
+        first = 0 if time.time() - self.changed >= patience else own
+        return [
+            seat.name
+            for place, seat in enumerate(self.seats)
+            if place != own and (not seat.token_hash or (place >= first and not self.game))
+        ]
+
+    def with_free_seat(self, name: str) -> "Table":
+        """Free a seat, and so wait again for the game to start."""
+        seats = tuple(seat for seat in self.seats if seat.name != name)
+        return self._resumed(seats=seats, game=None, save=None)
+
+    def without(self, name: str, by: str | None = None) -> "Table":
+        """Take a player out of the game, at their own wish or `by` another's."""
+        game = self.sitting().game
         game.leave(name)
-        return self._resumed(game=game, steps=self.steps + line_for(game, name, None))
+        steps = self.steps + line_for(game, name, None)
+        return self._with(name, ousted_by=by)._resumed(game=game, steps=steps)
 
-    def with_stand_in(self, name: str, bot: str | None) -> "Table":
+    def with_stand_in(self, name: str, bot: str | None, by: str | None = None) -> "Table":
         """Let a bot play a seat, or with None give it back."""
         game = self.sitting().game
         if self.day:
@@ -186,13 +215,16 @@ class Table:
             raise Refusal(409, f"{name} is no longer playing.")
         if bot is not None:
             self.lineup.name_for(bot, ())  # which refuses an unknown one
-        seats = (attrs.evolve(s, bot=bot) if s.name == name else s for s in self.seats)
-        return self._resumed(seats=tuple(seats))
+        return self._with(name, bot=bot, ousted_by=by)._resumed()
 
     def sequel(self) -> "Table":
         """Return a new table with the same options and bots, and free seats for the people."""
         bots = tuple(seat for seat in self.seats if not seat.token_hash)
         return Table(self.lineup, self.seat_count, self.options, seats=bots)
+
+    def _with(self, name: str, **changes: Any) -> "Table":
+        seats = (attrs.evolve(s, **changes) if s.name == name else s for s in self.seats)
+        return attrs.evolve(self, seats=tuple(seats))
 
     def _resumed(self, bot_moves: int = 0, **changes: Any) -> "Table":
         return attrs.evolve(self, bot_moves=bot_moves, bot_error=None, **changes)

@@ -1,18 +1,25 @@
 """All that a visitor is sent of a table. It comes through the game's own views, which hide dice."""
 
+import functools
 import inspect
 from collections.abc import Sequence
+from concurrent import futures
 from typing import Any, NamedTuple
 
 from dicekit import fair
+from dicekit.play.game import dealt_cards
+from dicekit.play.log import opening_sentences, sentences
 from dicekit.play.replay import BUILT_IN
+from dicekit.support.background import in_background
 from dicekit.support.errors import InvalidInput
 from dicekit.table import Lineup
-from dicekit.table.log import sentences
 from dicekit.web.screen import screen_for
+from dicekit.web.settings import Settings, public_host
 from dicekit.web.table import Refusal, Table
 
 __all__ = ["Visitor", "view_of"]
+
+_COACH_SECONDS = 0.05
 
 
 class Visitor(NamedTuple):
@@ -35,9 +42,10 @@ class Visitor(NamedTuple):
         return player
 
 
-def view_of(table: Table, visitor: Visitor, since: int, patience: float) -> dict[str, Any]:
+def view_of(table: Table, visitor: Visitor, since: int, settings: Settings) -> dict[str, Any]:
     """Return a table for a visitor who knows its game up to a revision."""
     you, game = visitor.player_at(table), table.game
+    patience = settings.patience
     return {
         "game_name": table.lineup.rules.name,
         "title": table.lineup.rules.title,
@@ -47,12 +55,17 @@ def view_of(table: Table, visitor: Visitor, since: int, patience: float) -> dict
         "yours": table.players_with(visitor.tokens),
         "seat_count": table.seat_count,
         "seats": [{"name": seat.name, "bot": seat.bot} for seat in table.seats],
+        "removable": table.removable_by(you, patience) if you else [],
+        "ousted": [[s.name, s.ousted_by] for s in table.seats if s.ousted_by],
+        "bot_steps": [[s.name, s.bot_steps] for s in table.seats if s.bot_steps],
         "bots": table.lineup.names_of_bots(table.seat_count),
         "away": [
             s.name for s in table.seats if s.bot and (s.token_hash or not s.name.startswith(s.bot))
         ],
         "stopped": table.why_stopped,
         "overdue": table.overdue(patience),
+        "warned": table.overdue(patience / 2),
+        "public_host": public_host(settings.host) if visitor.is_host else None,
         "next": table.next_id,
         "commitment": fair.commit(table.secret),
         "game": game and game.view(you, since=since),
@@ -64,31 +77,40 @@ def view_of(table: Table, visitor: Visitor, since: int, patience: float) -> dict
 def _screen(table: Table, you: str | None, since: int) -> dict[str, Any]:
     sitting = table.sitting()
     game, steps = sitting.game, sitting.game.history
-    board = game.board(you)
-    sign = 1 if game.rules.lowest_wins else -1
-    ranked = sorted(game.players, key=lambda n: (n not in game.winners, sign * game.totals[n]))
-    return screen_for(game, you, steps, board) | {
+    return screen_for(game, you, steps, game.board(you)) | {
+        "opening": opening_sentences(game, you),
         # By step, as answers and the stream overlap. With no undo, a step is a revision.
         "log": [list(sentences(step, you)) for step in steps[since:]],
         "to_move": game.to_move,
-        "left": [name for name in game.players if name in game.state.left],
-        "result": [[name, game.totals[name]] for name in ranked] if game.over else None,
-        "status": board.status,
-        "coach": "" if table.day else sitting.coach(),
+        "coach": sitting.coach() if not table.day and _has_coach(table) else "",
     }
 
 
+def _has_coach(table: Table) -> bool:
+    """Say whether the coach is ready. It may first solve the game, which no request waits for."""
+    if not table.lineup.learnt(table.seat_count):
+        return False
+    return bool(futures.wait([_judging(table.lineup, table.seat_count)], _COACH_SECONDS).done)
+
+
+@functools.lru_cache(64)
+def _judging(lineup: Lineup, players: int) -> futures.Future[Any]:
+    return in_background(lambda: lineup.judge(players))
+
+
 def _fairness(table: Table, visitor: Visitor) -> dict[str, Any]:
-    fault = None
+    game, fault = table.sitting().game, None
     try:
         commitment = fair.commit(table.secret)
-        fair.verify(table.sitting().game, commitment, table.secret, table.contributions)
+        fair.verify(game, commitment, table.secret, table.contributions)
     except InvalidInput as error:
         fault = str(error)
     return {
         "secret": table.secret,
         "contributions": table.contributions,
         "fault": fault,
+        "cards": [[card.place, card.size] for card in dealt_cards(game)],
+        "file": table.record_name,
         "rules": _where(table.lineup, visitor.is_host),
     }
 

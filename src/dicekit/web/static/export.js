@@ -1,13 +1,12 @@
-// An exported page. It follows board.js in one script, and asks Python for everything.
-const $ = (id) => document.getElementById(id);
-const settings = JSON.parse($("settings").textContent);
+// An exported page, which asks Python for everything. The export joins it and its imports into one script.
+import { mountBoard } from "./board.js";
+import { mountOptions } from "./form.js";
+import { byId, element, option } from "./page.js";
+import { logLine, MOMENT_MS, showLatestLine, showMoments, showStandings } from "./screen.js";
+
+const settings = JSON.parse(byId("settings").textContent);
 const BOT_PACE = 700, HINT_PATIENCE = 1500; // milliseconds
 const pause = (time) => new Promise((resolve) => setTimeout(resolve, time));
-const make = (tag, properties, ...children) => {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
-};
 
 // Start a worker, and return a function that asks it. A failure to start is every answer's error.
 function python(withNumPy) {
@@ -27,13 +26,13 @@ function python(withNumPy) {
   };
 }
 
-const ask = python(false);
+const askPython = python(false);
 let thinker, screen;
 const think = (...question) => (thinker ??= python(true))(...question, screen.save);
 
 // A browser may block its storage. The game then lasts as long as the page.
 const storageKey = `dicekit ${settings.name} ${location.pathname}`;
-function stored(save) {
+function storedGame(save) {
   try {
     if (save) localStorage.setItem(storageKey, save);
     return localStorage.getItem(storageKey);
@@ -42,71 +41,76 @@ function stored(save) {
   }
 }
 
-const board = mountBoard($("board"), async (move) => show(await ask("play", move, screen.mover, screen.revision)));
+const board = mountBoard(byId("board"), async (move) => show(await askPython("play", move, screen.mover, screen.revision)));
 
 function show(answer) {
-  $("error").textContent = answer.error ? answer.error[0].toUpperCase() + answer.error.slice(1) : "";
+  byId("error").textContent = answer.error ? answer.error[0].toUpperCase() + answer.error.slice(1) : "";
   if (answer.error) return false;
   const isNextStep = screen && answer.steps > screen.steps;
   screen = answer;
-  stored(screen.save);
-  if (screen.rules) $("rules-text").innerHTML = screen.rules;
-  $("new").hidden = true;
-  $("playing").hidden = $("show-rules").hidden = $("restart").hidden = false;
-  $("hint").textContent = "";
-  $("handover").hidden = !screen.handover;
-  $("arrive").textContent = `I am ${screen.handover}: show my dice`;
-  $("again").hidden = !screen.over;
-  $("ask-hint").hidden = screen.over;
-  $("ask-hint").disabled = !screen.mover;
+  storedGame(screen.save);
+  if (screen.rules) { // the first screen of a game
+    byId("rules-text").innerHTML = screen.rules;
+    fillForm(screen.players, JSON.parse(screen.save).rules.options);
+  }
+  byId("new").hidden = true;
+  byId("game").hidden = byId("show-rules").hidden = byId("restart").hidden = false;
+  byId("hint").textContent = "";
+  byId("handover").hidden = !screen.handover;
+  byId("arrive").textContent = `I am ${screen.handover}: show my dice`;
+  byId("ask-hint").hidden = !!screen.result;
+  showStandings(screen);
+  if (isNextStep) showMoments(screen.moments);
+  if (isNextStep && screen.result) scrollTo(0, 0);
+  byId("ask-hint").disabled = !screen.mover;
   board.show(screen.board, isNextStep ? screen.thrown : []);
-  $("log").replaceChildren(...screen.log.map((text) => make("p", {}, text)));
-  $("latest").replaceChildren(...screen.log.slice(-3).map((text) => make("p", {}, text)));
-  $("log").scrollTop = $("log").scrollHeight;
+  byId("log").replaceChildren(...screen.log.map((text) => logLine(text, screen.players)));
+  showLatestLine();
   if (screen.bot) playBot(screen);
-  if (settings.has_learner) think("coach").then(({ text }) => screen === answer && ($("coach").textContent = text ?? ""));
+  if (settings.learner.seats.length) think("coach").then(({ text }) => screen === answer && (byId("coach").textContent = text ?? ""));
   return true;
 }
 
 async function playBot(at) {
-  const slow = setTimeout(() => screen === at && ($("hint").textContent = `${at.bot} is thinking…`), 3 * BOT_PACE);
-  const paced = pause(BOT_PACE);
+  const wait = at.moments.length ? MOMENT_MS : BOT_PACE;
+  const slow = setTimeout(() => screen === at && (byId("hint").textContent = `${at.bot} is thinking…`), wait + 2 * BOT_PACE);
+  const paced = pause(wait);
   const strong = at.needs_numpy ? await think("bot_move", at.bot) : null;
   if (screen !== at) return;
-  const answer = strong?.move ? strong : await ask("bot_move", at.bot);
+  const answer = strong?.move ? strong : await askPython("bot_move", at.bot);
   await paced;
   clearTimeout(slow);
   if (screen !== at) return;
-  const wasChoosing = !$("new").hidden;
-  show(answer.error ? answer : await ask("play", answer.move, at.bot, at.revision));
+  const wasChoosing = !byId("new").hidden;
+  show(answer.error ? answer : await askPython("play", answer.move, at.bot, at.revision));
   if (wasChoosing) offerNewGame();
-  if (strong?.error) $("error").textContent = `A weaker bot stands in for ${at.bot}: ${strong.error}`;
+  if (strong?.error) byId("error").textContent = `A weaker bot stands in for ${at.bot}: ${strong.error}`;
 }
 
-$("ask-hint").onclick = async () => {
+byId("ask-hint").onclick = async () => {
   const at = screen;
   const tell = (hint) => {
     if (screen !== at) return;
-    $("hint").textContent = hint.text ?? hint.error;
+    byId("hint").textContent = hint.text ?? hint.error;
     board.suggest(hint.move);
   };
-  $("hint").textContent = "Thinking…";
+  byId("hint").textContent = "Thinking…";
   const best = think("hint", at.mover);
   const early = await Promise.race([best, pause(HINT_PATIENCE)]);
   if (early?.move) return tell(early);
-  const quick = await ask("hint", at.mover);
+  const quick = await askPython("hint", at.mover);
   tell(quick);
   const late = await best;
   tell(late.move ? late : { ...quick, text: quick.text?.replace(/A better answer.*/, () => `A better one failed: ${late.error}`) });
 };
-$("undo").onclick = async () => show(await ask("undo"));
-$("arrive").onclick = async () => show(await ask("arrive"));
-$("show-rules").onclick = () => $("rules").showModal();
-$("restart").onclick = offerNewGame;
-$("back").onclick = () => ($("new").hidden = true, $("playing").hidden = false);
-$("again").onclick = async () => {
+byId("undo").onclick = async () => show(await askPython("undo"));
+byId("arrive").onclick = async () => show(await askPython("arrive"));
+byId("show-rules").onclick = () => byId("rules").showModal();
+byId("restart").onclick = offerNewGame;
+byId("back").onclick = () => (byId("new").hidden = true, byId("game").hidden = false);
+byId("again").onclick = async () => {
   const { players, rules } = JSON.parse(screen.save);
-  show(await ask("start", players.map(seatOf), rules.options));
+  show(await askPython("start", players.map(seatOf), rules.options));
 };
 
 function seatOf(name) {
@@ -114,40 +118,53 @@ function seatOf(name) {
 }
 
 function addSeat({ name, bot }) {
-  const number = $("seats").children.length + 1;
-  const input = make("input", { value: bot ? `Player ${number}` : name, maxLength: 40, required: true, hidden: !!bot, ariaLabel: `Name ${number}` });
-  const kinds = [new Option("A person", ""), ...settings.bots.map((each) => new Option(`Bot: ${each}`, each))];
-  const select = make("select", { ariaLabel: `Seat ${number}`, onchange: () => (input.hidden = !!select.value) }, ...kinds);
+  const number = byId("seats").children.length + 1;
+  const input = element("input", { value: bot ? `Player ${number}` : name, maxlength: 40, "aria-label": `Name ${number}` });
+  const select = element("select", { "aria-label": `Seat ${number}`, onchange: () => (input.hidden = !!select.value) },
+    option("", "A person"), settings.bots.map((each) => option(each, `Bot: ${each}`)));
   select.value = bot;
-  $("seats").append(make("p", { className: "row" }, select, input));
+  input.hidden = !!bot;
+  byId("seats").append(element("p", { class: "row" }, select, input));
+}
+
+function fillForm(players, values) {
+  byId("seats").replaceChildren();
+  players.map(seatOf).forEach(addSeat);
+  houseRules.set(values);
+}
+
+const chosenSeats = () => [...byId("seats").children].map(({ firstChild, lastChild }) => ({ bot: firstChild.value, name: lastChild.value }));
+
+function learnerNotice() {
+  const { name, seats } = settings.learner, chosen = chosenSeats();
+  if (!seats.length || !chosen.some(({ bot }) => bot === name)) return "";
+  if (Object.keys(houseRules.changed()).length) return `The ${name} has not learnt the game with these options. Set them back, or choose another bot.`;
+  return seats.includes(chosen.length) ? "" : `The ${name} has not learnt the game for this number of players. Choose another bot.`;
 }
 
 function offerNewGame() {
-  const count = $("seats").children.length;
-  $("fewer").hidden = count <= settings.seats[0];
-  $("more").hidden = count >= settings.seats.at(-1);
-  $("back").hidden = !screen;
-  $("new").hidden = false;
-  $("playing").hidden = true;
+  const count = byId("seats").children.length;
+  byId("fewer").hidden = count <= settings.form.seats[0];
+  byId("more").hidden = count >= settings.form.seats.at(-1);
+  byId("back").hidden = !screen;
+  byId("refusal").textContent = learnerNotice();
+  byId("new").hidden = false;
+  byId("game").hidden = true;
 }
 
-settings.players.map(seatOf).forEach(addSeat);
-$("more").onclick = () => (addSeat(seatOf(`Player ${$("seats").children.length + 1}`)), offerNewGame());
-$("fewer").onclick = () => ($("seats").lastChild.remove(), offerNewGame());
-$("options").hidden = !settings.fields.length;
-$("fields").append(...settings.fields.map(({ name, value, choices }) => {
-  const texts = typeof value === "boolean" ? ["true", "false"] : choices;
-  const control = make(texts.length ? "select" : "input", { name }, ...texts.map((text) => new Option({ true: "yes", false: "no" }[text] ?? text, text)));
-  control.value = value;
-  return make("label", {}, name.replaceAll("_", " "), control);
-}));
-$("new").onsubmit = async (event) => {
+const houseRules = mountOptions(byId("house-rules"), settings.form);
+fillForm(settings.players, {});
+byId("more").onclick = () => (addSeat(seatOf(`Player ${byId("seats").children.length + 1}`)), offerNewGame());
+byId("fewer").onclick = () => (byId("seats").lastChild.remove(), offerNewGame());
+byId("new").oninput = byId("new").onchange = () => (byId("refusal").textContent = learnerNotice());
+byId("new").onsubmit = async (event) => {
   event.preventDefault();
-  const seats = [...$("seats").children].map(({ firstChild, lastChild }) => ({ bot: firstChild.value, name: lastChild.value }));
-  show(await ask("start", seats, Object.fromEntries(new FormData($("new")))));
+  const nameless = chosenSeats().findIndex(({ bot, name }) => !bot && !name.trim()) + 1;
+  byId("refusal").textContent = nameless ? `The person in seat ${nameless} needs a name.` : learnerNotice();
+  if (!byId("refusal").textContent) show(await askPython("start", chosenSeats(), houseRules.changed()));
 };
 
-const { error } = await ask();
-$("loading").hidden = true;
-if (error) $("error").textContent = `This game cannot start: ${error}`;
-else if (!stored() || !show(await ask("resume", stored()))) offerNewGame();
+const { error } = await askPython();
+byId("loading").hidden = true;
+if (error) byId("error").textContent = `This game cannot start: ${error}`;
+else if (!storedGame() || !show(await askPython("resume", storedGame()))) offerNewGame();

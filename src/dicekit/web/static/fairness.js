@@ -1,5 +1,6 @@
 // The browser's side of commit and reveal. It remembers what it saw first, not what it is told last.
 import { byId, element, hex, memory, randomText } from "./page.js";
+import { cardPlace, fairSeed } from "./seeded.js";
 
 // A commitment that comes together with its secret binds nobody.
 export const commitmentOf = (id, table) =>
@@ -20,14 +21,21 @@ function shareCheck(contributions, own) {
     : [null, "Your browser knows of no part of the seed that is its own."];
 }
 
+async function cardCheck({ secret, contributions, cards }) {
+  if (!crypto.subtle) return [null, "Over plain HTTP your browser cannot work out the deals."];
+  const seed = await fairSeed(secret, contributions);
+  return [cards.every(([place, size], number) => cardPlace(seed, number, size) === place),
+    "Your browser worked out from the seed which place in its pile each card came from."];
+}
+
 function verdict(hasFailed, secretFits, shareFits) {
   if (hasFailed) return "A check failed, so do not trust these dice.";
   const proof = !secretFits ? "Your browser could not check the host's secret."
     : `That proves that the host kept to the secret that it first showed you${shareFits ? ", and lists your part of the seed" : ""}.`;
-  return `${proof} That the throws follow from the seed is the host's word, until you run the check below. The host knew the dice in advance.`;
+  return `${proof} That the throws, and any cards, were what the seed gives is the host's word, until you run the check below. The host knew the dice in advance.`;
 }
 
-function recipe({ game_name, fairness: { secret, contributions, rules } }, commitment) {
+function recipe({ fairness: { secret, contributions, rules, file } }, commitment) {
   const text = JSON.stringify;
   const imports = rules ? `from dicekit.table import load_game
 
@@ -35,7 +43,7 @@ function recipe({ game_name, fairness: { secret, contributions, rules } }, commi
 rules = type(load_game(${text(rules)}).rules)` : "";
   const values = [commitment, secret, contributions].map((value) => `    ${text(value)},\n`).join("");
   return `from dicekit import Game, fair\n${imports}
-fair.verify(\n    Game.load(${text(`${game_name}.json`)}${rules ? ", rules" : ""}),\n${values})\nprint("Every throw follows from the seed.")`;
+fair.verify(\n    Game.load(${text(file)}${rules ? ", rules" : ""}),\n${values})\nprint("Every throw and card follows from the seed.")`;
 }
 
 export async function showFairness(id, table) {
@@ -46,6 +54,7 @@ export async function showFairness(id, table) {
   const commitment = commitmentOf(id, table);
   const own = table.you && !table.day && memory.get(id, "contribution");
   const checks = [await secretCheck(secret, commitment), shareCheck(contributions, own)];
+  if (table.fairness.cards.length) checks.push(await cardCheck(table.fairness));
   const line = (word, text) => element("li", {}, element("strong", {}, `${word}: `), text);
   byId("checks").replaceChildren(
     ...checks.map(([passed, text]) => line(passed ? "Passed" : passed === null ? "Not checked" : "FAILED", text)),

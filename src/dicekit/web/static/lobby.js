@@ -1,4 +1,5 @@
 // The lobby: your open tables, a new one, and the daily game.
+import { mountOptions } from "./form.js";
 import { ask, byId, complain, element, memory, option, request } from "./page.js";
 
 const MOST_LISTED = 20;
@@ -13,59 +14,72 @@ async function load() {
 }
 
 const { games, day, best, daily } = await load();
-const chosen = () => games.find((game) => game.name === byId("game").value);
+const goTo = (id) => (location.href = `/t/${id}`);
 
-function field({ name, value, choices }) {
-  const title = name[0].toUpperCase() + name.slice(1).replaceAll("_", " ");
-  if (typeof value === "boolean") {
-    return element("label", {}, Object.assign(element("input", { name, type: "checkbox" }), { checked: value }), title);
-  }
-  const input = choices.length ? element("select", { name }, choices.map((choice) => option(choice)))
-    : element("input", { name, ...(typeof value === "number" && { type: "number", step: "any", required: "" }) });
-  input.value = value;
-  return element("label", {}, title, input);
-}
-
-function offerGame() {
-  const { seats, options } = chosen();
+function offer({ name, title, seats, ...form }) {
+  byId("chosen").textContent = title;
   byId("seats").replaceChildren(...seats.map((count) => option(count)));
   byId("seats").value = seats.find((count) => count > 1) ?? 1;
-  byId("house-rules").replaceChildren(...options.map(field));
-  byId("more").hidden = !options.length;
+  byId("refusal").textContent = "";
+  const options = mountOptions(byId("house-rules"), form);
+  byId("new").onsubmit = async (event) => {
+    event.preventDefault();
+    const { data, detail } = await ask("/api/tables", { game: name, seats: Number(byId("seats").value), options: options.changed() });
+    byId("refusal").textContent = detail ?? "";
+    if (data) goTo(data.id);
+  };
+  byId("choosing").showModal();
 }
 
-function changedOptions() {
-  const read = (input) => (input.type === "checkbox" ? input.checked : input.type === "number" ? input.valueAsNumber : input.value);
-  const values = [...byId("house-rules").querySelectorAll("[name]")].map((input) => [input.name, read(input)]);
-  return Object.fromEntries(values.filter(([, value], index) => value !== chosen().options[index].value));
+function card(game) {
+  const { title, about, picture, seats } = game;
+  const players = seats.length > 1 ? `${seats[0]} to ${seats.at(-1)} players` : seats[0] > 1 ? `${seats[0]} players` : "1 player";
+  return element("article", { class: "card", onclick: () => offer(game) },
+    Object.assign(element("div", { class: "picture", inert: "", "aria-hidden": "true" }), { innerHTML: picture }),
+    element("h2", {}, title), element("p", {}, about),
+    element("p", { class: "row" }, element("button", { class: "primary", "aria-label": `Play ${title}` }, "Play"), element("small", {}, players)));
 }
 
-async function goTo(making) {
-  const table = await making;
-  if (table) location.href = `/t/${table.id}`;
+// This browser's table for today, if it has one. Its dice are known, so there is no second.
+async function ownDaily() {
+  const id = memory.get("daily", day);
+  const answer = id && (await ask(`/api/tables/${id}`));
+  return id && answer.status !== 404 ? { id, result: answer.data?.screen?.result } : null;
+}
+
+async function offerDaily() {
+  const own = await ownDaily();
+  byId("daily").textContent = own?.result ? "Practise with other dice" : own ? "Go on with today's game" : "Play today's game";
+  Object.assign(byId("own-result"), { hidden: !own?.result, href: `/t/${own?.id}`, textContent: `Your result: ${own?.result?.[0].total}` });
+}
+
+async function playDaily() {
+  const own = await ownDaily();
+  if (own && !own.result) return goTo(own.id);
+  const table = await (own ? request("/api/tables", { game: "five_dice", seats: 1 }) : request("/api/daily", {}));
+  if (table && !own) memory.set("daily", day, table.id);
+  if (table) goTo(table.id);
 }
 
 async function openTable(id) {
   const { data: table, status } = await ask(`/api/tables/${id}`);
-  if (status === 404 || table?.screen?.result) memory.set(id, "done", "yes");
-  if (!table?.you || table.screen?.result) return [];
-  const playing = table.yours.filter((name) => !table.screen?.left.includes(name));
-  if (!playing.length) return [];
+  const [, by] = table?.ousted.find(([name]) => table.yours.includes(name)) ?? [];
+  const isNews = by && !memory.get(id, "told");
+  if (status === 404 || (table?.screen?.result && !isNews)) memory.set(id, "done", "yes");
+  const playing = table?.screen?.result ? [] : table?.yours.filter((name) => !table.screen?.left.includes(name)) ?? [];
+  if (!playing.length && !isNews) return [];
   const isDue = playing.some((name) => table.screen?.to_move.includes(name));
   const names = table.seats.map((seat) => seat.name).join(", ");
   return element("li", {}, element("a", { href: `/t/${id}` }, `${table.day ? "Daily " : ""}${table.title}: ${names}`),
-    element("span", {}, isDue ? "your move" : table.game ? "under way" : "seats free"));
+    element("span", {}, isNews ? "went on without you" : isDue ? "your move" : table.game ? "under way" : "seats free"));
 }
 
-byId("game").append(...games.map((game) => option(game.name, game.title)));
-byId("game").onchange = offerGame;
-offerGame();
-byId("new").onsubmit = (event) => {
-  event.preventDefault();
-  goTo(request("/api/tables", { game: chosen().name, seats: Number(byId("seats").value), options: changedOptions() }));
-};
+byId("games").append(...games.map(card));
+byId("close").onclick = () => byId("choosing").close();
 byId("today").hidden = !daily;
-byId("daily").onclick = () => goTo(request("/api/daily", {}));
+byId("daily").onclick = playDaily;
+offerDaily();
+addEventListener("pageshow", offerDaily);
 byId("day").textContent = day;
 byId("no-scores").hidden = best.length > 0;
 byId("best").append(...best.map(({ name, score }) => element("li", {}, element("bdi", {}, name), `: ${score}`)));
