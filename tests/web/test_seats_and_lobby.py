@@ -84,6 +84,14 @@ def test_a_stored_step_that_now_deals_another_card_is_refused():
         replayed(start, lines.removesuffix('"]\n') + 's"]\n')
 
 
+def test_a_quick_hint_is_marked_as_a_guess(host, monkeypatch):
+    monkeypatch.setattr("dicekit.support.background.Thinker.think", lambda *_: None)
+    (ann,) = seated(host(), "five_dice", "Ann")
+    assert not ann.get("hint").json()["is_guess"]  # there is only one move
+    ann.move("roll", 0)
+    assert ann.get("hint").json()["is_guess"]
+
+
 def test_no_request_waits_while_the_coach_solves(host, monkeypatch):
     solved = threading.Event()
     monkeypatch.setattr(Lineup, "learnt", lambda *_: True)
