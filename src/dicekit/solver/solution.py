@@ -46,9 +46,12 @@ class Solution(abc.ABC, Generic[StateT]):
 
     Attributes:
         exact: False if it was learnt, so that all its figures are estimates.
+        exploitability: What a best reply gains over the game's value, on average over two seats.
+            It is 0 without secrets, and None if it was learnt.
     """
 
     exact = True
+    exploitability: float | None = 0.0
     _units: Literal["points", "chance"] = "points"
     _sign = 1  # -1 if less is better
 
