@@ -40,6 +40,10 @@ class Dived(Event):
         cup = " ".join(self.cup) or "nothing"
         return f"Pearls: {self.pearls}. Sharks: {self.sharks}. In the cup: {cup}."
 
+    @property
+    def headline(self) -> str | None:
+        return "Sharks!" if self.sharks >= 2 else None
+
 
 @attrs.frozen
 class DiveState(State):
@@ -99,11 +103,14 @@ class PearlDivers(RuleSet[DiveState]):
         ]
         cup = [Cell(die.name, colour="blue" if die == DEEP else "green") for die in state.cup]
         cards = zip(state.players, state.cards, strict=True)
+        home = Grid("Pearls brought home", [[name, card.total] for name, card in cards])
+        if state.over:
+            return Board(home)
         return Board(
             DiceRow(state.dice),
             Grid(f"{state.player}'s dive", [row if row[1:] else [*row, "-"] for row in dive]),
             Grid("In the cup", [cup or ["nothing"]]),
-            Grid("Pearls brought home", [[name, card.total] for name, card in cards]),
+            home,
         )
 
 

@@ -30,7 +30,11 @@ class PiggedOut(Event):
     lost: int
 
     def __str__(self) -> str:
-        return f"{self.player} pigs out and loses {self.lost}."
+        return f"{self.player} pigs out" + (f" and loses {self.lost}." if self.lost else ".")
+
+    @property
+    def headline(self) -> str | None:
+        return "Pig out!" if self.lost else None
 
 
 @attrs.frozen

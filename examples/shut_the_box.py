@@ -22,12 +22,14 @@ class Shut(Move):
 @attrs.frozen
 class TilesShut(Event):
     player: str
+    tiles: tuple[int, ...]
     up: tuple[int, ...]
 
     def __str__(self) -> str:
+        shut, up = (" ".join(map(str, tiles)) for tiles in (self.tiles, self.up))
         if not self.up:
             return f"{self.player} shuts the box!"
-        return f"{self.player} has {' '.join(map(str, self.up))} still up."
+        return f"{self.player} shuts {shut}, and has {up} still up."
 
 
 @attrs.frozen
@@ -67,7 +69,7 @@ class ShutTheBox(RuleSet[BoxState]):
         event: Event
         if isinstance(move, Shut):
             up = tuple(tile for tile in state.up if tile not in move.tiles)
-            state, event = state.replace(up=up, dice=None), TilesShut(state.player, up)
+            state, event = state.replace(up=up, dice=None), TilesShut(state.player, move.tiles, up)
             goes_on = bool(up)
         else:
             state, event = state.replace(dice=thrown), Rolled(state.player, thrown)
@@ -99,7 +101,7 @@ class ShutTheBox(RuleSet[BoxState]):
         return Board(
             DiceRow(state.dice),
             Note(f"Tiles must add up to {state.dice.total}.") if state.dice else None,
-            Grid(f"{state.player}'s box", [tiles]),
+            None if state.over else Grid(f"{state.player}'s box", [tiles]),
             Grid("Points shut", rows),
         )
 

@@ -6,11 +6,10 @@ from collections.abc import Hashable
 import attrs
 
 from dicekit import Dice, Event, Move, Roll, Rolled, RuleSet, State, option, per_player, per_turn
-from dicekit.board import Board, Cell, DiceRow, Grid, Note
+from dicekit.board import SEAT_COLOURS, Board, Cell, DiceRow, Grid, Note
 
 HEIGHTS = {column: 13 - 2 * abs(column - 7) for column in range(2, 13)}
 CLIMBERS = 3
-COLOURS = "red", "blue", "green", "yellow"  # of the seats
 Places = tuple[tuple[int, int], ...]  # pairs of a column and a height in it
 
 
@@ -48,6 +47,10 @@ class Fell(Event):
 
     def __str__(self) -> str:
         return f"{self.player} cannot climb, and falls."
+
+    @property
+    def headline(self) -> str:
+        return "A fall!"
 
 
 @attrs.frozen
@@ -146,7 +149,7 @@ class Summit(RuleSet[SummitState]):
                 return Cell("▲", colour="black", mark="strong")
             at = column, HEIGHTS[column] if column in state.taken else height  # fill a taken one
             seats = [seat for seat, camps in enumerate(state.camps) if at in camps]
-            colour = COLOURS[seats[0]] if len(seats) == 1 else "silver"
+            colour = SEAT_COLOURS[seats[0]] if len(seats) == 1 else "silver"
             return Cell("".join("ABCD"[seat] for seat in seats) or "·", colour=colour)
 
         mountain = [
@@ -154,7 +157,11 @@ class Summit(RuleSet[SummitState]):
             for height in range(HEIGHTS[7], 0, -1)
         ]
         legend = [
-            [Cell("ABCD"[seat], colour=COLOURS[seat]), name, f"{total} of {self.columns_to_win}"]
+            [
+                Cell("ABCD"[seat], colour=SEAT_COLOURS[seat]),
+                name,
+                f"{total} of {self.columns_to_win}",
+            ]
             for seat, (name, total) in enumerate(state.totals.items())
         ]
         free = Note(f"Climbers (▲) still free: {CLIMBERS - len(state.climbers)}.")

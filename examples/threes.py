@@ -43,6 +43,10 @@ class ShotTheMoon(Event):
     def __str__(self) -> str:
         return f"{self.player} shoots the moon!"
 
+    @property
+    def headline(self) -> str:
+        return "The moon!"
+
 
 @attrs.frozen
 class ThreesState(State):

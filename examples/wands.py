@@ -22,10 +22,13 @@ from dicekit import (
     per_player,
     per_turn,
 )
+from dicekit.board import Board, Cell, DiceRow, Grid, Note, PileRow
 
 DIE, DICE, HAND = Die(labels=["bolt", "bolt", "mana", "mana", "heart", "blank"]), 4, 3
 COSTS = {"spark": 1, "fireball": 3, "mend": 2}  # in mana. A ward is free, but only answers
 DAMAGE = {"spark": 1, "fireball": 4}
+EFFECTS = {card: f"+{damage} damage" for card, damage in DAMAGE.items()}
+EFFECTS |= {"mend": "+3 life", "ward": "stops 3 damage"}
 DECK = Pile(["spark"] * 6 + ["fireball"] * 4 + ["mend"] * 3 + ["ward"] * 5)
 REROLLS = [Roll(held) for n in range(DICE) for held in itertools.combinations(range(DICE), n)]
 
@@ -131,6 +134,24 @@ class Wands(RuleSet[Duel]):
     def end_turn(self, state: Duel) -> Duel:
         state = state.pass_turn()
         return state.deal("deck", "hand", HAND - len(state.hand[state.seat]), refill="discard")
+
+    def board_for(self, state: Duel, player: str | None) -> Board:
+        hands = dict(zip(state.players, state.hand, strict=True))
+        own = hands[player] if player else Pile()
+        wizards = [
+            [name, Cell(f"♥ {life}" if life else "out", mark="strong"), len(hands[name])]
+            for name, life in zip(state.players, state.life, strict=True)
+        ]
+        spells = [[card, COSTS.get(card, "-"), effect] for card, effect in EFFECTS.items()]
+        return Board(
+            DiceRow(state.dice),
+            Note(f"{state.asker} attacks {state.player} for {state.attack}.")
+            if state.waiting
+            else None,
+            PileRow("Your cards", own, moves={card: Cast(card) for card in own}) if own else None,
+            Grid("", wizards, ["", "life", "cards"]),
+            Grid("", spells, ["card", "mana", "effect"]),
+        )
 
 
 if __name__ == "__main__":

@@ -6,12 +6,14 @@ from collections.abc import Collection, Iterable, Iterator
 from rich.text import Text
 
 from dicekit import Hold, Move
-from dicekit.board import Board, Cell, DiceRow, Grid, Note
+from dicekit.board import Board, Cell, DiceRow, Grid, Map, Note, PileRow
 from table.dice import large_dice, small_dice
-from table.widgets import BLUE, CHOSEN, GOLD, GREY, INK, PAINTS, clickable, fitted, plain
+from table.widgets import BLUE, CHOSEN, GOLD, GREY, INK, IVORY, PAINTS, clickable, fitted, plain
 
 MARKS = {None: "", "crossed": "bold", "faded": "dim", "strong": "bold"}
 NARROWEST = 8  # to which a column is cut, when a grid is too wide
+MOVES_IN_A_ROW = 3
+Part = DiceRow | Grid | Map | Note | PileRow
 
 
 def cell_text(cell: Cell, is_legal: bool) -> Text:
@@ -51,6 +53,19 @@ def grid_lines(
         yield Text(gap).join(cells)
 
 
+def card_lines(
+    row: PileRow, width: int, legal: Collection[Move], chosen: Move | None
+) -> list[Text]:
+    cards = []
+    for card in row.shown:
+        paper = GREY if card.label == "?" else PAINTS.get(card.colour or "", IVORY)
+        text = plain(f" {card} ", f"{INK} on {paper}")
+        if card.move in legal:
+            text = button(str(card), f"select {card.move}", card.move == chosen)
+        cards.append(text)
+    return flowed([plain(row.title), *(cards or [caption("none")])], width)
+
+
 def sheet_lines(
     parts: Iterable[object],
     width: int,
@@ -66,6 +81,8 @@ def sheet_lines(
                 lines += grid_lines(part, width, legal, chosen)
             case DiceRow():
                 lines += flowed([plain(part.title.ljust(indent)), *small_dice(part.shown)], width)
+            case PileRow():
+                lines += card_lines(part, width, legal, chosen)
             case Note():
                 for line in part.text.splitlines():
                     lines += flowed(map(plain, line.split()), width)
@@ -73,12 +90,19 @@ def sheet_lines(
     return lines[:-1]
 
 
-def halves(board: Board) -> tuple[list[DiceRow | Grid | Note], list[DiceRow | Grid | Note]]:
-    """Part a board into the felt, which is all above the first grid, and the sheet."""
-    felt = list(itertools.takewhile(lambda part: not isinstance(part, Grid), board.parts))
-    rest = board.parts[len(felt) :]
-    felt += [part for part in rest if part is board.selectable]
-    return felt, [part for part in rest if part is not board.selectable]
+def halves(board: Board) -> tuple[list[Part], list[Part]]:
+    """Part a board into the felt, with the dice and notes above the first grid, and the sheet."""
+    parts = board.text_parts
+    above = itertools.takewhile(lambda part: not isinstance(part, Grid), parts)
+    felt: list[Part] = [part for part in above if not isinstance(part, PileRow)]
+    sheet = [part for part in parts if not any(part is each for each in felt)]
+    felt += [part for part in sheet if part is board.selectable]
+    sheet = [part for part in sheet if part is not board.selectable]
+    # A map's text has nothing to click, so its moves are listed under it.
+    on_maps = (move for part in board.parts if isinstance(part, Map) for move in part.moves)
+    cells = [Cell(move, move=move) for move in on_maps if move in board.moves]
+    rows = [cells[n : n + MOVES_IN_A_ROW] for n in range(0, len(cells), MOVES_IN_A_ROW)]
+    return felt, sheet + [Grid("", rows)] * bool(rows)
 
 
 def felt_lines(board: Board, width: int, held: Hold) -> Iterator[Text]:
@@ -89,6 +113,7 @@ def felt_lines(board: Board, width: int, held: Hold) -> Iterator[Text]:
     large = board.selectable or (rows[0] if rows and not are_peers else None)
     small = [row for row in rows if row is not large]
     indent = max((len(row.title) for row in small), default=0)
+    yield from flowed(map(plain, board.result.split()), width)
     for part in parts:
         if large is None or part is not large:
             yield from sheet_lines([part], width, indent=indent)

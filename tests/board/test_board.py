@@ -2,6 +2,7 @@
 
 import html.parser
 import json
+import re
 
 import attrs
 import pytest
@@ -18,7 +19,9 @@ from dicekit import (
     GDice,
     Hold,
     Move,
+    Pile,
     Roll,
+    RuleSet,
     State,
     per_player,
     strategies,
@@ -167,3 +170,65 @@ def test_slips_in_a_board_are_explained():
         in error_of(Game(variant(Twelve, board_for=lambda *_: "")()).board).message
     )
     assert Game(variant(Twelve, board=lambda self: 1)()).board("Player 1").moves[0] == Roll()
+
+
+def test_many_moves_are_picked_in_parts():
+    html = Game(variant(Twelve, moves=lambda *_: BIDS)()).board("Player 1").html()
+    rows = [re.findall(">([^<]+)<", row) for row in re.findall("<fieldset.*?</fieldset>", html)]
+    assert rows == [["count", *map(str, range(1, 11))], ["face", *"23456"]]
+    assert 'data-move="bid 10 3" data-picks="9 1"' in html
+
+
+@attrs.frozen
+class Raft(State):
+    miles: tuple = ()
+    wind: tuple = (4, 5)  # as long as the table is large, but only by chance
+    cups: tuple = per_player((3, 6))
+    gold: tuple = per_player(7, private=True)
+    coins: tuple = per_player(0)
+    hand: tuple = per_player(Pile(["oar"]), private=True)
+
+
+class Rafting(RuleSet):
+    name = "rafting"
+
+    def start(self, players):
+        return Raft.new(self, players, miles=tuple(range(10, 10 + len(players))))
+
+    def moves(self, state):
+        return [Roll()]
+
+    def throws(self, state, move):
+        return range(1)
+
+    def apply(self, state, move, thrown):
+        if state.dice:
+            return state.eliminate(state.playing[-1]), []
+        return state.replace(dice=thrown), []
+
+    def seen_by(self, state, player):
+        cups = zip(state.players, state.cups, strict=True)
+        cups = tuple(cup if name == player else (0,) * len(cup) for name, cup in cups)
+        return super().seen_by(state, player).replace(cups=cups)
+
+
+def lines_of(board):
+    return [" ".join(line.split()) for line in str(board).splitlines()]
+
+
+def test_the_default_board_says_what_is_whose_and_what_is_hidden():
+    game = Game(Rafting(), ["Ann", "Bob"])
+    game.play("roll", "2")
+    wanted = {"Ann's dice: 2", "Wind: 4 5", "Ann's cups: ? ?", "Bob's cups: 3 6", "Ann's hand: [?]"}
+    wanted |= {"Bob's hand: [oar]", "miles gold coins", "Ann 10 ? 0", "Bob 11 7 0"}
+    assert wanted <= set(lines_of(game.board("Bob"))) and "Dice: 2" in lines_of(game.board("Ann"))
+    assert game.board("Bob").html().count('class="dk-die dk-hidden"') == 2
+
+
+def test_a_finished_game_shows_its_standings():
+    game = Game(Rafting(), ["Ann", "Bob", "Cy"])
+    game.play("roll"), game.play("roll")
+    assert "Cy (out) 12 ? 0" in lines_of(game) and not game.board().result
+    game.play("roll")
+    assert "Result: 1. Ann, 2. Bob, 3. Cy." in lines_of(game)
+    assert "Result: 1. Ann, 2. Bob, 3. Cy." in game.board("Cy").html()

@@ -9,13 +9,15 @@ from dicekit.cli import main
 from dicekit.table import how_to_play, load_game
 from tests.helpers import ROOT
 
-GAMES = "crossings cup harvest liars_dice pig shut_the_box summit threes yacht yatzy"
+GAMES = "backgammon crossings cup harvest liars_dice ludo pig shut_the_box summit threes"
+GAMES += " wands yacht yatzy"
 FILES = [ROOT / "examples" / f"{name}.py" for name in GAMES.split()]
 pytestmark = pytest.mark.parametrize("file", FILES, ids=lambda file: file.stem)
 
 
 def test_every_position_is_drawn_in_80_columns(file):
-    game, rng = Game(load_game(str(file)).rules, 3, seed=1), random.Random(1)
+    rules = load_game(str(file)).rules
+    game, rng = Game(rules, min(rules.max_players, 3), seed=1), random.Random(1)
     while not game.over and game.revision < 150:
         game.play(rng.choice(game.moves()))
         for viewer in {game.player, None}:

@@ -44,17 +44,17 @@ class Ballot(Twelve):
 def test_a_move_with_no_event_is_told_unless_that_would_leak():
     sitting = Sitting(Game(NineTiles(), ["Ann"]))
     sitting.game.play("roll", "12"), sitting.play("close 3")
-    assert sitting.log() == ["Ann rolls 1 2.", "Ann plays close 3."]
+    assert sitting.log() == ["Ann rolls 1 2.", "Ann closes 3."]
     secret = Sitting(Game(Ballot(), ["Ann", "Bob"]))
     secret.play("pick 2", "Ann")
     assert [secret.log(name) for name in ("Ann", "Bob", None)] == [
-        ["Ann plays pick 2."],
+        ["Ann picks 2."],
         ["Ann moves."],
         ["Ann moves."],
     ]
     public = Sitting(Game(variant(Ballot, seen_by=lambda self, state, player: state)(), 2))
     public.play("pick 2", "Player 1")
-    assert public.log() == ["Player 1 plays pick 2."]
+    assert public.log() == ["Player 1 picks 2."]
 
 
 def test_what_was_kept_is_told():

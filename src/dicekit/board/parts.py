@@ -1,44 +1,35 @@
 """The parts of a board."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, TypeAlias
 
 import attrs
 
+from dicekit.board.arguments import COLOURS, as_colour, as_items, as_moves, as_string
+from dicekit.board.maps import Map
 from dicekit.core.dice import Dice
 from dicekit.core.hold import Hold
 from dicekit.core.moves import Move
-from dicekit.support.errors import InvalidInput
-from dicekit.support.inputs import ordered_items
-from dicekit.support.limits import MAX_CELLS, MAX_DICE
-from dicekit.support.wording import quoted, suggestion
+from dicekit.core.pile import card_name
+from dicekit.support.limits import MAX_DICE, MAX_PILE
 
-__all__ = ["COLOURS", "Cell", "Choices", "DiceRow", "Grid", "Layout", "Note", "Part", "ShownDie"]
+__all__ = [
+    "SEAT_COLOURS",
+    "Cell",
+    "Choices",
+    "DiceRow",
+    "Grid",
+    "Layout",
+    "Note",
+    "Part",
+    "PileRow",
+    "ShownDie",
+]
 
-COLOURS = (
-    *("red", "orange", "yellow", "green", "blue", "purple", "pink"),
-    *("brown", "black", "white", "grey", "gray", "gold", "silver"),
-)
-
-
-def _text(value: object) -> str:
-    return "" if value is None else str(value)
-
-
-def _colour(name: str | None) -> str | None:
-    if name is not None and str(name).lower() not in COLOURS:
-        hint = suggestion(name, COLOURS)
-        raise InvalidInput(f"a cell cannot have the colour {quoted(name)}. {hint}", "bad_rules")
-    return name and name.lower()
-
-
-def _items(given: object, what: str, most: int = MAX_CELLS) -> tuple[Any, ...]:
-    items = ordered_items(given, most)
-    if items is None or len(items) > most:
-        raise InvalidInput(
-            f"{what} must be a list, of {most:,} at most, not {quoted(given)}.", "bad_rules"
-        )
-    return items
+SEAT_COLOURS = ("red", "blue", "green", "yellow", "purple", "orange", "pink", "brown")
+"""The colour of each seat, on every part and every screen. A ninth seat has the first again."""
+_MOST_SPREAD, _MOST_FACE_DOWN = 7, 4  # cards in a row, beyond which equal ones are stacked
 
 
 @attrs.frozen
@@ -55,27 +46,27 @@ class Cell:
         colour: A common colour's name, such as `"red"`. Text has no colours, so name it too.
     """
 
-    text: str = attrs.field(converter=_text)
+    text: str = attrs.field(converter=as_string)
     move: Move | None = attrs.field(default=None, kw_only=True)
     mark: str | None = attrs.field(
-        default=None, kw_only=True, converter=attrs.converters.optional(_text)
+        default=None, kw_only=True, converter=attrs.converters.optional(as_string)
     )
-    colour: str | None = attrs.field(default=None, kw_only=True, converter=_colour)
+    colour: str | None = attrs.field(default=None, kw_only=True, converter=as_colour)
 
 
 def _cells(row: Iterable[object]) -> tuple[Cell, ...]:
-    return tuple(each if isinstance(each, Cell) else Cell(each) for each in _items(row, "a row"))
+    return tuple(each if isinstance(each, Cell) else Cell(each) for each in as_items(row, "a row"))
 
 
 def _rows(rows: Iterable[Iterable[object]]) -> tuple[tuple[Cell, ...], ...]:
-    return tuple(map(_cells, _items(rows, "a grid's rows")))
+    return tuple(map(_cells, as_items(rows, "a grid's rows")))
 
 
 @attrs.frozen
 class Grid:
     """A table. A row is a list of `Cell` or of plain values, and the `header` names the columns."""
 
-    title: str = attrs.field(converter=_text)
+    title: str = attrs.field(converter=as_string)
     rows: tuple[tuple[Cell, ...], ...] = attrs.field(converter=_rows)
     header: tuple[Cell, ...] = attrs.field(default=(), converter=_cells)
 
@@ -84,7 +75,7 @@ class Grid:
 class Note:
     """A line or a paragraph of text."""
 
-    text: str = attrs.field(converter=_text)
+    text: str = attrs.field(converter=as_string)
 
 
 class ShownDie(NamedTuple):
@@ -101,7 +92,7 @@ class ShownDie(NamedTuple):
 def _dice(dice: Iterable[object] | None) -> Dice | tuple[Any, ...]:
     if dice is None:
         return ()
-    return dice if isinstance(dice, Dice) else _items(dice, "a row's dice", MAX_DICE)
+    return dice if isinstance(dice, Dice) else as_items(dice, "a row's dice", MAX_DICE)
 
 
 @attrs.frozen
@@ -114,7 +105,7 @@ class DiceRow:
     """
 
     dice: Dice | tuple[Any, ...] = attrs.field(converter=_dice)
-    title: str = attrs.field(default="", converter=_text)
+    title: str = attrs.field(default="", converter=as_string)
     worth: Mapping[Hold, int] = attrs.field(factory=dict, kw_only=True, hash=False)
     captions: Mapping[str, Mapping[Hold, str]] = attrs.field(factory=dict, kw_only=True, hash=False)
 
@@ -127,16 +118,63 @@ class DiceRow:
 
 
 def _shown(label: str, name: str) -> ShownDie:
-    words = f"{name} {label}".lower().replace("_", " ").split()
-    return ShownDie(label, name, next((word for word in words if word in COLOURS), None))
+    return ShownDie(label, name, _colour_in(f"{name} {label}"))
 
 
-Part: TypeAlias = DiceRow | Grid | Note
+def _colour_in(text: str) -> str | None:
+    return next((word for word in text.lower().replace("_", " ").split() if word in COLOURS), None)
+
+
+class ShownCard(NamedTuple):
+    """One card, or a stack of equal ones, as a screen draws it."""
+
+    label: str  # "?" if it is face down
+    copies: int
+    colour: str | None
+    move: Move | None
+
+    def __str__(self) -> str:
+        return self.label + f" ×{self.copies}" * (self.copies > 1)
+
+
+def _cards(cards: Iterable[object]) -> tuple[Any, ...]:
+    return as_items(cards, "a row's cards", MAX_PILE)
+
+
+@attrs.frozen
+class PileRow:
+    """Some cards or tiles: a `Pile` or a list, in which None is a card face down.
+
+    `moves` gives the move that a tap on each card plays. It counts only while it is legal.
+
+    >>> from dicekit.board import Board
+    >>> print(Board(PileRow("Hand", ["red 5", None])))
+    Hand: [red 5] [?]
+    """
+
+    title: str = attrs.field(converter=as_string)
+    cards: tuple[Any, ...] = attrs.field(converter=_cards)
+    moves: Mapping[Any, Move] = attrs.field(
+        default=None, kw_only=True, converter=as_moves, hash=False
+    )
+
+    @property
+    def shown(self) -> tuple[ShownCard, ...]:
+        """Each card's `label`, `colour` and `move`. A long row stacks the `copies` of a card."""
+        is_long = len(self.cards) > _MOST_SPREAD or self.cards.count(None) > _MOST_FACE_DOWN
+        stacks = Counter(self.cards).items() if is_long else [(card, 1) for card in self.cards]
+        return tuple(
+            ShownCard(card_name(card), copies, _colour_in(card_name(card)), self.moves.get(card))
+            for card, copies in stacks
+        )
+
+
+Part: TypeAlias = DiceRow | Grid | Map | Note | PileRow
 
 
 @attrs.frozen
 class Choices:
-    """The legal moves of one kind that no cell offers.
+    """The legal moves of one kind that no cell, piece or card offers.
 
     Attributes:
         kind: The word that they start with, such as `"bid"`.
@@ -154,10 +192,12 @@ class Layout(NamedTuple):
 
     status: str
     parts: tuple[Part, ...]
-    in_cells: Mapping[Move, str]  # the legal moves that cells offer, with their texts
+    in_cells: Mapping[Move, str]  # the legal moves that parts offer, with their texts
     choices: tuple[Choices, ...]
     selectable: DiceRow | None
     has_tray: bool = False  # the board starts with dice, whose room is kept while there are none
+    players: tuple[str, ...] = ()  # by seat, which gives each their colour
+    result: str = ""
 
     @property
     def holdable(self) -> set[int]:

@@ -4,11 +4,13 @@ import itertools
 import textwrap
 from collections.abc import Iterator, Sequence
 
-from dicekit.board.parts import Cell, Choices, DiceRow, Grid, Layout, Note
+from dicekit.board.map_text import as_text_parts
+from dicekit.board.maps import Map
+from dicekit.board.parts import Cell, Choices, DiceRow, Grid, Layout, Note, Part, PileRow
 from dicekit.support.inputs import harmless
 from dicekit.support.text_tables import columns, width_of
 
-__all__ = ["as_text", "wrapped"]
+__all__ = ["as_text", "text_parts", "wrapped"]
 
 _WIDTH = 80
 _WIDEST_CELL = 38
@@ -16,9 +18,9 @@ _MOST_LISTED = 14  # moves of one kind
 
 
 def as_text(layout: Layout) -> str:
-    """Draw a board. A cell that can be played is in brackets."""
+    """Draw a board. A cell or a card that can be played is in round brackets."""
     blocks = []
-    for kind, parts in itertools.groupby(layout.parts, type):
+    for kind, parts in itertools.groupby(text_parts(layout), type):
         drawn = []
         for part in parts:
             match part:
@@ -26,11 +28,20 @@ def as_text(layout: Layout) -> str:
                     drawn.append(wrapped(part.text))
                 case DiceRow():
                     drawn.append(_dice(part, layout))
+                case PileRow():
+                    drawn.append(_cards(part, layout))
                 case Grid():
                     drawn.append("\n".join(_grid(part, layout)))
         blocks.append(("\n\n" if kind is Grid else "\n").join(drawn))
-    blocks.append("\n".join(map(wrapped, filter(None, [layout.status, _moves(layout)]))))
+    ending = layout.result, layout.status, _moves(layout)
+    blocks.append("\n".join(map(wrapped, filter(None, ending))))
     return "\n\n".join(filter(None, blocks))
+
+
+def text_parts(layout: Layout) -> Iterator[Part]:
+    """Yield the parts of a board, with a grid and a note in place of each map."""
+    for part in layout.parts:
+        yield from as_text_parts(part, layout.players) if isinstance(part, Map) else [part]
 
 
 def wrapped(text: str) -> str:
@@ -50,6 +61,11 @@ def _dice(row: DiceRow, layout: Layout) -> str:
     if len(holdable) < len(labels):
         labels = [f"({x})" if place in holdable else x for place, x in enumerate(labels)]
     return wrapped(f"{row.title or 'Dice'}: {' '.join(labels)}")
+
+
+def _cards(row: PileRow, layout: Layout) -> str:
+    cards = (f"({card})" if card.move in layout.in_cells else f"[{card}]" for card in row.shown)
+    return wrapped(f"{row.title or 'Cards'}: {' '.join(cards) or 'none'}")
 
 
 def _cell(cell: Cell, layout: Layout) -> str:

@@ -1,92 +1,92 @@
 """The board of a game that draws none: its dice, its totals and every field of its state."""
 
-import enum
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Collection
 from typing import Any
 
-import attrs
-
 from dicekit.board.board import Board
-from dicekit.board.parts import Cell, DiceRow, Grid, Note, Part
+from dicekit.board.parts import Cell, DiceRow, Grid, Note, Part, PileRow
 from dicekit.core.dice import Dice
-from dicekit.core.fields import is_per_player
 from dicekit.core.goal import goal_of
-from dicekit.core.state import State
-from dicekit.support.limits import MAX_CELLS
+from dicekit.core.pile import Pile
+from dicekit.core.state import State, eliminated_of
+from dicekit.rules.referee import traits_of
+from dicekit.rules.shown_fields import HIDDEN, record_of, shown_fields, words_for
+from dicekit.support.limits import MAX_CELLS, MAX_DICE
 
 __all__ = ["default_board", "field_parts", "names_of", "words_for"]
 
 _SHORT = 16  # characters, up to which a player's field is a column beside the totals
 
 
-def default_board(state: State) -> Board:
-    """Return all that a state holds, with `per_player` fields by player."""
-    notes, columns, grids = field_parts(state, State)
-    columns = {"total": [str(card.total) for card in state.cards], **columns}
+def default_board(state: State, player: str | None = None) -> Board:
+    """Return all that a state holds, as a player or an onlooker sees it."""
+    parts, columns, grids = field_parts(state, State, player)
+    if any(state.totals.values()) or traits_of(state.rules).has_points:
+        columns = {"total": [str(card.total) for card in state.cards], **columns}
     rows = zip(names_of(state), *columns.values(), strict=True)
-    return Board(DiceRow(state.dice), *notes, Grid("", rows, ["", *columns]), *grids)
+    players = Grid("", rows, ["", *columns] * bool(columns))
+    return Board(DiceRow(state.dice), *parts, players, *grids)
 
 
 def names_of(state: State) -> list[Cell]:
-    """Return a cell for each player, which tells their team, or that they have left."""
+    """Return a cell for each player, which tells their team, or that they are out of the game."""
     goal, cells = goal_of(state.rules), []
+    gone = dict.fromkeys(state.left, "(left)") | dict.fromkeys(eliminated_of(state), "(out)")
     for seat, name in enumerate(state.players):
         team = f"team {goal.side(seat) + 1}" if (goal.teams or 0) > 1 else None
-        cells.append(Cell(name, mark="(left)" if name in state.left else team))
+        cells.append(Cell(name, mark=gone.get(name, team)))
     return cells
 
 
 def field_parts(
-    state: State, base: type[State]
+    state: State, base: type[State], viewer: str | None = None
 ) -> tuple[list[Part], dict[str, list[str]], list[Grid]]:
-    """Show the fields that a state adds to `base`: as notes, as columns by seat, and as grids."""
-    notes: list[Part] = []
+    """Show the fields that a state adds to `base`: as parts, columns by seat, and grids."""
+    parts: list[Part] = []
     columns, grids = {}, []
-    for field in attrs.fields(type(state)):
-        if field.name in attrs.fields_dict(base) or field.name.startswith("_"):
-            continue
-        title, value = field.name.replace("_", " ").capitalize(), getattr(state, field.name)
-        if not is_per_player(field) or len(value) != len(state.players):
-            is_dice = isinstance(value, Dice)
-            notes.append(DiceRow(value, title) if is_dice else Note(f"{title}: {words_for(value)}"))
-        elif all(len(words_for(own)) <= _SHORT for own in value):
-            columns[title.lower()] = list(map(words_for, value))
+    for name, by_owner in shown_fields(state, viewer, base):
+        words, values = name.replace("_", " "), list(by_owner.values())
+        title, first = words.capitalize(), values[0]
+        rows = {f"{owner}'s {words}" if owner else title: x for owner, x in by_owner.items()}
+        if all(isinstance(value, Pile) for value in values):
+            parts += [PileRow(label, pile) for label, pile in rows.items() if pile or title in rows]
+        elif _are_dice(words, values):
+            parts += [DiceRow([0] if x == HIDDEN else x, label) for label, x in rows.items()]
+        elif None not in by_owner:
+            if all(len(words_for(own)) <= _SHORT and not _is_tally(own) for own in values):
+                columns[words] = list(map(words_for, values))
+            else:
+                grids.append(_grid(title, by_owner, _is_tally(first)))
+        elif type(first) is tuple and len(first) > 2 and all(type(x) is tuple for x in first):
+            grids.append(_grid(title, {"": first}, is_numbered=True))
+        elif _is_tally(first) and len(first) > _SHORT and first == tuple(sorted(first)):
+            parts.append(
+                Note(f"{title}: {', '.join(f'{x}×{n}' for x, n in Counter(first).items())}")
+            )
         else:
-            rows = zip(state.players, value, strict=True)
-            cells = [[name, *_cells(own)][:MAX_CELLS] for name, own in rows]
-            header = ["", *_record(value[0])] if _record(value[0]) else []
-            grids.append(Grid(title, cells, header))
-    return notes, columns, grids
+            parts.append(Note(f"{title}: {words_for(first)}"))
+    return parts, columns, grids
 
 
-def _cells(value: object) -> Iterator[str]:
-    return map(
-        words_for, _record(value).values() or (value if isinstance(value, tuple) else [value])
+def _are_dice(name: str, values: Collection[Any]) -> bool:
+    """Say whether some values are `Dice`, or faces in a field that is named after dice."""
+    has_dice = any(isinstance(value, Dice) for value in values)
+    plain = [x for x in values if not (has_dice and (isinstance(x, Dice | None) or x == HIDDEN))]
+    return (has_dice or not {"dice", "cup", "cups"}.isdisjoint(name.split())) and all(
+        type(x) is tuple and len(x) <= MAX_DICE and set(x) <= {HIDDEN, *range(1, 21)} for x in plain
     )
 
 
-def _record(value: Any) -> dict[str, object]:
-    """Return the fields of an attrs class that has no words of its own, or else nothing."""
-    kind: Any = type(value)
-    if kind.__str__ is not object.__str__ or not attrs.has(kind):
-        return {}
-    return {k.replace("_", " "): v for k, v in attrs.asdict(value, recurse=False).items()}
+def _is_tally(value: object) -> bool:
+    """Say whether a value is so many numbers that their places need headings."""
+    return isinstance(value, tuple) and len(value) > 4 and all(type(n) is int for n in value)
 
 
-def words_for(value: object) -> str:
-    """Return a field's value for people."""
-    match value:
-        case None | ():
-            return "-"
-        case bool():
-            return "yes" if value else "no"
-        case enum.Enum():
-            return value.name.lower().replace("_", " ")
-        case frozenset():
-            texts = sorted(map(words_for, value), key=lambda text: (len(text), text))
-            return " ".join(texts) or "-"
-        case tuple():
-            is_nested = any(isinstance(each, tuple | frozenset | Dice) for each in value)
-            return (" | " if is_nested else " ").join(map(words_for, value))
-    fields = ", ".join(f"{name} {words_for(each)}" for name, each in _record(value).items())
-    return fields or str(value) or "-"
+def _grid(title: str, rows: dict[Any, Any], is_numbered: bool) -> Grid:
+    cells = [
+        [name, *map(words_for, record_of(x).values() or (x if type(x) is tuple else [x]))]
+        for name, x in rows.items()
+    ]
+    names = range(1, max(map(len, cells))) if is_numbered else record_of(next(iter(rows.values())))
+    return Grid(title, [row[:MAX_CELLS] for row in cells], ["", *names][:MAX_CELLS] * bool(names))
