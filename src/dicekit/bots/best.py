@@ -26,8 +26,9 @@ __all__ = ["LEARNER", "MASTER", "BestPlay", "best_play", "learner"]
 
 LEARNER = "Learner"
 
-_SMALL_GAME = 50_000  # positions, which take a few seconds to solve or to give up on
-_SHORT_ENDING = 1000  # positions, which are solved anew for each move
+# Each budget is a count of positions, and one of moves that are listed or applied.
+_SMALL_GAME, _SMALL_GAME_WORK = 50_000, 400_000  # a few seconds to solve, or to give up on
+_SHORT_ENDING, _SHORT_ENDING_WORK = 1000, 12_000  # solved anew for each move
 _LONG_SEARCH = Search(Budget(1000, moves=100_000))
 
 
@@ -100,7 +101,7 @@ def _solve_whole_game(rules: RuleSet[Any], players: int) -> tuple[Solution[Any] 
 
     family = traits_of(rules).family
     if not _has_family_solver(rules):
-        solution = general_solver(rules, players)(rules, _SMALL_GAME, None)
+        solution = general_solver(rules, players)(rules, _SMALL_GAME, None, _SMALL_GAME_WORK)
         openings_of(solution, players)  # from here in every process, so that all break ties alike
         return (solution,)
     family.require_solvable()
@@ -113,7 +114,8 @@ def _solve_whole_game(rules: RuleSet[Any], players: int) -> tuple[Solution[Any] 
 def _solve_ending(state: State) -> Solution[Any] | None:
     from dicekit.solver.general import general_solver
 
-    ending = general_solver(state.rules, len(state.players))(state.rules, _SHORT_ENDING, False)
+    solver = general_solver(state.rules, len(state.players))
+    ending = solver(state.rules, _SHORT_ENDING, False, _SHORT_ENDING_WORK)
     with contextlib.suppress(InvalidInput):
         ending.advise(state)
         return ending

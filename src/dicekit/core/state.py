@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import inspect
 import operator
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
@@ -16,6 +17,7 @@ from dicekit.core.goal import goal_of
 from dicekit.core.scorecard import Scorecard
 from dicekit.support.caching import overridable_property
 from dicekit.support.errors import InvalidInput
+from dicekit.support.fast_attrs import fast_replace_method, fast_setter
 from dicekit.support.inputs import require_instance, whole_number
 from dicekit.support.limits import MAX_PILE
 from dicekit.support.players import ByPlayer, find_player
@@ -30,7 +32,9 @@ __all__ = [
     "StateT",
     "asking_of",
     "eliminated_of",
+    "is_plain",
     "own_fields",
+    "plain_after_throw",
     "require_state",
     "seat_in_turn",
     "standings_of",
@@ -135,10 +139,10 @@ class State:
 
     def replace(self, **changes: Any) -> Self:
         """Return this position with some fields changed."""
-        fields = fields_of(type(self))
         try:
-            changed: Self = fields.replace(self, **changes)
+            changed: Self = _copiers(type(self)).replace(self, **changes)
         except TypeError:
+            fields = fields_of(type(self))
             for name in changes.keys() - fields.keywords:
                 hint = suggestion(name, [each for each in fields.keywords if each[0] != "_"])
                 raise InvalidInput(
@@ -238,7 +242,7 @@ class State:
         """Return this position with a new card for the seat to move."""
         cards = [*self.cards]
         cards[self.seat] = card
-        changed: Self = fields_of(type(self)).replace(self, cards=tuple(cards))
+        changed: Self = _copiers(type(self)).with_cards(self, tuple(cards))
         return changed
 
     def pass_turn(self, to: str | None = None) -> Self:
@@ -253,9 +257,8 @@ class State:
         for _ in (out := self.left + self._eliminated):
             if self.players[seat] in out:
                 seat = (seat + 1) % len(self.players)
-        fields, turn = fields_of(type(self)), self.turn + (seat <= in_turn)
-        passed: Self = fields.replace(self, seat=seat, turn=turn, **fields.fresh_turn)
-        return fields.refilled(passed) if fields.factories else passed
+        passed: Self = _copiers(type(self)).new_turn(self, seat, self.turn + (seat <= in_turn))
+        return passed
 
     def finish(self, winners: Iterable[str] | None = None) -> Self:
         """End the game. Unless you name the `winners`, the best total wins, and a tie shares.
@@ -263,25 +266,55 @@ class State:
         With teams, their sums count, and naming a winner names their team. `finish([])` means that
         nobody wins. Whoever has left cannot win, even if named.
         """
-        goal, fields = goal_of(self.rules), fields_of(type(self))
-        seats = list(map(self.players.index, self.playing))
-        if winners is None:
+        goal, players = goal_of(self.rules), self.players
+        count = goal.side_count(len(players))
+        if winners is None and not (goal.teams or self.left or self._eliminated):
+            totals = [card.total for card in self.cards]
+            best = max(totals) if goal.sign > 0 else min(totals)
+            sides = {seat for seat in range(count) if totals[seat] == best}
+        elif winners is None:
+            seats = map(players.index, self.playing)
             sides = goal.leading_sides([card.total for card in self.cards], seats)
         else:
-            sides = {goal.side(self.players.index(name)) for name in _named(winners, self)}
-        by_seat = enumerate(self.players)
-        won = tuple([n for seat, n in by_seat if goal.side(seat) in sides and n not in self.left])
-        ended: Self = fields.replace(self, winners=won, over=True, **fields.fresh_turn)
-        ended = fields.refilled(ended)
-        is_unopposed = goal.has_own_payoffs and goal.side_count(len(self.players)) == 1
+            sides = {goal.side(players.index(name)) for name in _named(winners, self)}
+        won = [n for seat, n in enumerate(players) if seat % count in sides and n not in self.left]
+        ended: Self = _copiers(type(self)).ended(self, tuple(won))
+        is_unopposed = goal.has_own_payoffs and count == 1
         if winners is None and is_unopposed and max(goal.own_payoffs(ended)) <= 0:
             return ended.replace(winners=())  # with nobody to beat, only a gain is a win
         return ended
 
 
+class _Copiers:
+    """The commonest changes to one class of state. A solver makes millions of them."""
+
+    def __init__(self, kind: type[State]) -> None:
+        fields = fields_of(kind)
+        self.replace = fields.replace
+        self.with_cards, self.with_throw = fast_setter(kind, "cards"), fast_setter(kind, "throw")
+        self.new_turn = new_turn = fast_setter(kind, "seat", "turn", **fields.fresh_turn)
+        self.ended = ended = fast_setter(kind, "winners", over=True, **fields.fresh_turn)
+        if fields.factories:
+            self.new_turn = lambda *given: fields.refilled(new_turn(*given))
+            self.ended = lambda *given: fields.refilled(ended(*given))
+        # Rules call `replace` in every move, and a method made for their class takes half the time.
+        if inspect.unwrap(kind.replace) is _replace:
+            method = fast_replace_method(kind, _replace)
+            kind.replace = method if method is _replace else functools.wraps(_replace)(method)  # type: ignore[method-assign, assignment]
+
+
+_replace = State.replace
+_copiers: Callable[[type], _Copiers] = functools.lru_cache(maxsize=256)(_Copiers)
+
+
 def _named(names: Iterable[str], state: State) -> dict[str, None]:
     given = [names] if isinstance(names, str) else names
     return dict.fromkeys(find_player(name, state.players) for name in given)
+
+
+def is_plain(state: State) -> bool:
+    """Say whether a game goes on with all its players, no question and no deal to carry out."""
+    return not (state.over or state._asking or state._deals or state._eliminated or state.left)
 
 
 asking_of: Callable[[State], Asking | None] = operator.attrgetter("_asking")
@@ -329,18 +362,32 @@ def with_asking(state: StateT, asking: Asking) -> StateT:
 def with_throw_counted(before: State, after: StateT) -> StateT:
     """Count a throw that the rules have not. Seeded dice go by the count, and would come again."""
     if before._asking or after._asking:
-        same_turn = seat_in_turn(after) == seat_in_turn(before) and after.turn == before.turn
-    else:
-        same_turn = after.seat == before.seat and after.turn == before.turn
-    if not same_turn:
+        if seat_in_turn(after) != seat_in_turn(before) or after.turn != before.turn:
+            return after
+        if before._asking and before._asking.waiting and after._asking:
+            throws = [*after._asking.throws]
+            throws[before.seat] += 1
+            after = after.replace(_asking=after._asking._replace(throws=tuple(throws)))
+    elif after.seat != before.seat or after.turn != before.turn:
         return after
-    if before._asking and before._asking.waiting and after._asking:
-        throws = [*after._asking.throws]
-        throws[before.seat] += 1
-        after = after.replace(_asking=after._asking._replace(throws=tuple(throws)))
     if after.throw == before.throw:
-        after = fields_of(type(after)).replace(after, throw=before.throw + 1)
+        after = _copiers(type(after)).with_throw(after, before.throw + 1)
     return after
+
+
+def plain_after_throw(before: StateT, results: Iterable[Any]) -> list[StateT] | None:
+    """Do `with_throw_counted` quickly for many results of `apply`, unless one needs more care."""
+    kind, seat, turn, throw = type(before), before.seat, before.turn, before.throw
+    with_throw, afters = _copiers(kind).with_throw, []
+    for result in results:
+        if type(result) is not tuple or len(result) != 2 or type(after := result[0]) is not kind:
+            return None
+        if after._asking or after._deals or after._eliminated or before._asking:
+            return None
+        if after.throw == throw and after.seat == seat and after.turn == turn and not after.over:
+            after = with_throw(after, throw + 1)
+        afters.append(after)
+    return afters
 
 
 def require_state(given: object, taker: str) -> None:

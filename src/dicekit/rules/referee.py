@@ -29,6 +29,8 @@ from dicekit.core.state import (
     StateT,
     asking_of,
     eliminated_of,
+    is_plain,
+    plain_after_throw,
     require_state,
     with_throw_counted,
 )
@@ -218,7 +220,11 @@ class Referee(Generic[StateT]):
         self, state: StateT, move: Move, throws: Sequence[Dice], weights: Sequence[float]
     ) -> Outcomes[StateT]:
         """Return every position that a legal move can lead to, given the outcomes of its throw."""
-        afters = [self.afterstate(state, move, thrown) for thrown in throws]
+        apply = self._rules.apply
+        results = [apply(state, move, thrown) for thrown in throws]
+        if throws[0].faces and (plain := plain_after_throw(state, results)):
+            return plain, weights
+        afters = [self._afterstate(state, *each) for each in zip(throws, results, strict=True)]
         if any(map(pending_deals, afters)):
             return self._dealer.outcomes(afters, weights)
         return afters, weights
@@ -252,15 +258,17 @@ class Referee(Generic[StateT]):
 
     def afterstate(self, state: StateT, move: Move, thrown: Dice) -> StateT:
         """Return the position after a move and its throw, before any cards are dealt."""
-        result = self._rules.apply(state, move, thrown)
+        return self._afterstate(state, thrown, self._rules.apply(state, move, thrown))
+
+    def _afterstate(self, state: StateT, thrown: Dice, result: tuple[StateT, object]) -> StateT:
         try:
             after, _ = result
             if thrown.faces and not after.over:
                 after = with_throw_counted(state, after)
-            is_plain = not (asking_of(after) or eliminated_of(after))
+            is_usual = is_plain(after)
         except (TypeError, ValueError, AttributeError):
             raise self._wrong_return("apply", _STATE_AND_EVENTS, result) from None
-        return after if is_plain else self._with_mover(after)
+        return after if is_usual else self._with_mover(after)
 
     def _start(self, players: tuple[str, ...]) -> StateT:
         state = self._rules.start(players)

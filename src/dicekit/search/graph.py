@@ -1,11 +1,11 @@
 """The graph of all positions that can follow some position, merged by `search_key`."""
 
 from array import array
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any
 
 from dicekit.core.moves import Move
-from dicekit.core.state import State, asking_of, eliminated_of
+from dicekit.core.state import State, is_plain
 from dicekit.rules.ruleset import RuleSet
 from dicekit.search.transitions import Branch, IsBest, Transitions, add_up, as_chances
 from dicekit.support.errors import InvalidInput
@@ -45,21 +45,29 @@ class Graph:
 
     def node(self, state: State) -> int:
         """Return a position's node, which is added if it is new. `expand` gives it its edges."""
-        states = self.states
-        is_plain = not (state.over or state.left or asking_of(state) or eliminated_of(state))
-        key = self._search_key(state) if is_plain else self.transitions.key(state)
-        try:
-            node = self.index.setdefault(key, len(states))
-        except TypeError as error:
-            raise InvalidInput(
-                f"a state and its search_key must be hashable ({error}). Use tuples, not lists.",
-                "bad_rules",
-            ) from error
-        if node == len(states):
-            states.append(state)
-        else:
-            self.twins[node] = state
-        return node
+        return self.nodes([state])[0]
+
+    def nodes(self, positions: Iterable[State]) -> list[int]:
+        """Return the `node` of each position."""
+        states, index, twins, nodes = self.states, self.index, self.twins, []
+        plain_key, full_key = self._search_key, self.transitions.key
+        for state in positions:
+            key = plain_key(state) if is_plain(state) else full_key(state)
+            try:
+                node = index.get(key)
+            except TypeError as error:
+                raise InvalidInput(
+                    f"a state and its search_key must be hashable ({error}). Use tuples, not "
+                    "lists.",
+                    "bad_rules",
+                ) from error
+            if node is None:
+                node = index[key] = len(states)
+                states.append(state)
+            else:
+                twins[node] = state
+            nodes.append(node)
+        return nodes
 
     def options(self, state: State) -> list[tuple[Move, dict[int, float]]]:
         """Return each legal move of this very position, with the chance of each node after it."""
@@ -92,8 +100,8 @@ class Graph:
                 for branch in transitions.branches(state, self.is_best):
                     moves.append(self._chance_node(state, branch))
             starts.append(len(moves))
-            if transitions.applied >= next_check:
-                next_check = transitions.applied + _MOVES_BETWEEN_CHECKS
+            if (work := transitions.applied + transitions.listed) >= next_check:
+                next_check = work + _MOVES_BETWEEN_CHECKS
                 self.check_limits(0)
         self.check_limits(0)
 
@@ -120,7 +128,7 @@ class Graph:
         if afterstate is not None and self._afterstates.setdefault(afterstate, number) != number:
             return self._afterstates[afterstate]
         if after is not None:
-            self.targets.append(self.node(after))
+            self.targets.fromlist(self.nodes((after,)))
             self.weights.append(1)
         else:
             if throw.outcome_count > _MOVES_BETWEEN_CHECKS:
@@ -129,10 +137,10 @@ class Graph:
                 state, branch.move, throw.outcomes, throw.weights
             )
             if len(afters) <= _FEW_OUTCOMES:
-                self.targets.extend(map(self.node, afters))
-                self.weights.extend(weights)
+                self.targets.fromlist(self.nodes(afters))
+                self.weights.fromlist([*weights])
             else:
-                merged = add_up(map(self.node, afters), weights)
+                merged = add_up(self.nodes(afters), weights)
                 self.targets.extend(merged)
                 self.weights.extend(merged.values())
         self.edge_starts.append(len(self.targets))

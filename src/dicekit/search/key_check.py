@@ -19,7 +19,7 @@ from dicekit.core.state import State, own_fields
 from dicekit.rules.referee import referee_for, traits_of
 from dicekit.rules.ruleset import RuleSet
 from dicekit.search.graph import Graph
-from dicekit.search.transitions import Transitions, as_chances
+from dicekit.search.transitions import Transitions, as_chances, totals_of
 from dicekit.support.errors import InvalidInput
 from dicekit.support.progress import Advance, no_progress
 from dicekit.support.wording import quoted
@@ -184,7 +184,9 @@ class KeyCheck:
 
 def _differ_only_in_their_past(one: State, other: State) -> bool:
     """Say whether only the turn, the throw, the dice or the cards' entries differ."""
-    return own_fields(one, State) == own_fields(other, State) and _standing(one) == _standing(other)
+    if one.seat != other.seat or own_fields(one, State) != own_fields(other, State):
+        return False
+    return one.cards is other.cards or totals_of(one) == totals_of(other)
 
 
 def _signature(chances: dict[int, float]) -> int:

@@ -17,18 +17,25 @@ from dicekit.support.wording import join_words, rough_bytes, rough_count
 __all__ = ["MAX_GRAPH_BYTES", "SizeLimit"]
 
 MAX_GRAPH_BYTES = 1_600_000_000  # by an estimate, with room to spare below 2 GB
-_MOVES_PER_POSITION = 20  # applied, for each position allowed
+_MOVES_PER_POSITION = 25  # listed or applied, for each position allowed
 _LEAST_MOVES = 40_000
 _BYTES_PER_NODE, _BYTES_PER_EDGE = 250, 70  # in the graph and in the solver's arrays
 _ENTRIES = "the cards' entries"
 
 
 class SizeLimit:
-    """Watches a graph grow for one question, and shows it by `advance`."""
+    """Watches a graph grow for one question, and shows it by `advance`.
 
-    def __init__(self, graph: Graph, max_positions: int, bytes_left: int) -> None:
+    Its *work* is the count of moves that are listed or applied. Without `max_work`, that may be in
+    proportion to `max_positions`.
+    """
+
+    def __init__(
+        self, graph: Graph, max_positions: int, bytes_left: int, max_work: int | None = None
+    ) -> None:
         self._graph, self._bytes_left, self._max_positions = graph, bytes_left, max_positions
-        self._max_applied = max(_MOVES_PER_POSITION * max_positions, _LEAST_MOVES)
+        self._max_work = max_work or max(_MOVES_PER_POSITION * max_positions, _LEAST_MOVES)
+        self._listed_before = graph.transitions.listed
         self._first = self._counted = len(graph.states)
         self._applied_before, self._edges_before = graph.transitions.applied, len(graph.targets)
         self._node_bytes = 0
@@ -57,9 +64,10 @@ class SizeLimit:
             self._node_bytes += found * (_BYTES_PER_NODE + 2 * _own_bytes(newest, other))
         if len(states) - self._first > self._max_positions:
             raise self._refusal(f"{self._max_positions:,} positions (max_positions)")
-        if self.applied + coming > self._max_applied:
-            limit = f"{_MOVES_PER_POSITION} for each of max_positions"
-            raise self._refusal(f"{rough_count(self._max_applied)} outcomes to try ({limit})")
+        listed = self._graph.transitions.listed - self._listed_before
+        if listed + self.applied + coming > self._max_work:
+            work = f"{rough_count(self._max_work)} moves and outcomes to try"
+            raise self._refusal(f"{work} (a limit that grows with max_positions)")
         if self.bytes > self._bytes_left:
             raise self._refusal(f"{rough_bytes(MAX_GRAPH_BYTES)} of positions")
 

@@ -11,11 +11,11 @@ from dicekit.core.dealing import pending_deals
 from dicekit.core.dice import Dice, in_any_order, picked, trusted_dice
 from dicekit.core.goal import Ending, ending_of
 from dicekit.core.moves import Move, Roll
-from dicekit.core.state import State, asking_of, eliminated_of
+from dicekit.core.state import State, asking_of, eliminated_of, is_plain
 from dicekit.rules.referee import Outcomes, referee_for, traits_of
 from dicekit.rules.ruleset import RuleSet
 
-__all__ = ["Branch", "IsBest", "Transitions", "add_up", "as_chances"]
+__all__ = ["Branch", "IsBest", "Transitions", "add_up", "as_chances", "totals_of"]
 
 _Name = TypeVar("_Name", bound=Hashable)
 
@@ -34,6 +34,11 @@ def as_chances(names: Iterable[_Name], weights: Sequence[float]) -> dict[_Name, 
     return {name: weight / total for name, weight in add_up(names, weights).items()}
 
 
+def totals_of(state: State) -> tuple[int, ...]:
+    """Return the totals by seat."""
+    return tuple([card.total for card in state.cards])
+
+
 IsBest: TypeAlias = Callable[[Ending, int], bool]
 """Says whether nothing could be better for a seat than this ending."""
 
@@ -49,10 +54,10 @@ class Branch:
 
 
 class Transitions:
-    """The steps of one rule set. `applied` counts the moves that it has had the rules apply."""
+    """The steps of one rule set. It counts the moves that the rules have `listed` and `applied`."""
 
     def __init__(self, rules: RuleSet[Any]) -> None:
-        self.rules, self.applied = rules, 0
+        self.rules, self.listed, self.applied = rules, 0, 0
         self._referee = referee_for(rules)
         self._search_key = rules.search_key
         self._no_dice = trusted_dice((), rules.sides, None)
@@ -60,6 +65,8 @@ class Transitions:
 
     def key(self, state: State) -> Hashable:
         """Return `search_key`, completed by what that need not cover."""
+        if is_plain(state):
+            return self._search_key(state)
         if state.over:
             return Ending, ending_of(state)  # the class keeps it apart from any key of the rules
         asking, out = asking_of(state), state.left + eliminated_of(state)
@@ -74,7 +81,9 @@ class Transitions:
         referee, branches = self._referee, []
         best: dict[Ending, Branch] = {}
         rest = (state.throw, self.key(state.replace(dice=None))) if self._rolls_alike else None
-        for move in referee.playable(state):
+        moves = referee.playable(state)
+        self.listed += len(moves)
+        for move in moves:
             throw = referee.throw_for(state, move)
             if throw.count:
                 held = self._held(state, move) if rest and type(move) is Roll else None
@@ -86,7 +95,8 @@ class Transitions:
                 branches.append(Branch(move, throw, None, None))
                 continue
             branches.append(Branch(move, throw, after, None))
-            if after.over and is_best and is_best(ending := ending_of(after), state.seat):
+            is_last_choice = after.over and len(moves) > 1
+            if is_last_choice and is_best and is_best(ending := ending_of(after), state.seat):
                 best[ending] = branches[-1]
         # Of several, one that does not depend on the order of the moves, so that twins agree.
         return [best[max(best)]] if best else branches

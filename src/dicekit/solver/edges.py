@@ -12,7 +12,7 @@ from dicekit.solver.solution import TIE
 
 __all__ = ["Edges", "row_items"]
 
-_STAGE = 1500  # nodes. A sweep of fewer costs hardly less, and more need more sweeps
+_STAGE = 4000  # nodes. A sweep of fewer costs hardly less, and more need more sweeps
 
 
 def row_items(starts: Ints, rows: Ints) -> tuple[Ints, Ints]:
@@ -54,6 +54,10 @@ class Edges(NamedTuple):
         vertex[self.nodes] = np.arange(count)
         heads = np.concatenate([self.moves + count, vertex[self.targets]], dtype=np.int32)
         starts = np.concatenate([self.move_starts[:-1], self.edge_starts + len(self.moves), [0]])
+        if np.array_equal(self.moves, np.arange(len(self.edge_starts) - 1)):
+            # No chance node is shared, so the search can go straight from node to node.
+            heads = np.minimum(vertex[self.targets], count)
+            starts = np.append(self.edge_starts[self.move_starts], 0)
         parts: list[list[int]] = [[]]
         for component in _components(starts.data, heads.data, count):
             if len(parts[-1]) >= _STAGE:

@@ -75,8 +75,11 @@ def _wins_outright(ending: Ending, seat: int) -> bool:
 class _Solver:
     """All that is known about the games of one number of players."""
 
-    def __init__(self, rules: RuleSet[Any], question: _Question, players: int) -> None:
+    def __init__(
+        self, rules: RuleSet[Any], question: _Question, players: int, max_work: int | None
+    ) -> None:
         self._rules, self._question, self._players = rules, question, players
+        self._max_work = max_work
         self._forget()
 
     def _forget(self) -> None:
@@ -92,9 +95,9 @@ class _Solver:
             self._forget()
         graph, first = self.graph, len(self.graph.states)
         roll_back = graph.checkpoint()
-        limit = SizeLimit(graph, max_positions, MAX_GRAPH_BYTES - self._bytes)
+        limit = SizeLimit(graph, max_positions, MAX_GRAPH_BYTES - self._bytes, self._max_work)
         try:
-            nodes = list(map(graph.node, states))
+            nodes = graph.nodes(states)
             options = {} if root.over else dict(graph.options(root))
             if len(graph.states) > first:
                 with _without_cycle_collection():
@@ -185,9 +188,15 @@ class GeneralSolution(Solution[StateT]):
 
     Nothing is solved until it is asked."""
 
-    def __init__(self, rules: RuleSet[StateT], max_positions: int, progress: bool | None) -> None:
+    def __init__(
+        self,
+        rules: RuleSet[StateT],
+        max_positions: int,
+        progress: bool | None,
+        max_work: int | None = None,
+    ) -> None:
         super().__init__(rules)
-        self._max_positions, self._progress = max_positions, progress
+        self._max_positions, self._progress, self._max_work = max_positions, progress, max_work
         self._question = self._ask(goal_of(rules))
 
     def _ask(self, goal: Goal) -> _Question:
@@ -252,7 +261,7 @@ class GeneralSolution(Solution[StateT]):
         with self._lock():
             key = players, os.getpid()  # a fork may have caught a graph half built
             if key not in self._solvers:
-                self._solvers[key] = _Solver(self._rules, self._question, players)
+                self._solvers[key] = _Solver(self._rules, self._question, players, self._max_work)
             yield self._solvers[key]
 
     def _advise(self, state: StateT) -> list[Advice]:

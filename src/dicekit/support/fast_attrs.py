@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 import attrs
 
-__all__ = ["fast_constructor", "fast_replace"]
+__all__ = ["fast_constructor", "fast_replace", "fast_replace_method", "fast_setter"]
 
 _T = TypeVar("_T")
 _UNCHANGED = object()
@@ -25,10 +25,40 @@ def fast_replace(kind: type[_T]) -> Callable[..., _T]:
     """Return `attrs.evolve` for one class. An unknown keyword is a `TypeError`."""
     if not _only_stores_its_fields(kind):
         return attrs.evolve
+    return _generate(kind, *_replacing(kind))
+
+
+def _replacing(kind: type) -> tuple[str, dict[str, str]]:
     fields = _fields(kind)
     keywords = ", ".join(f"{field.alias}=__unchanged" for field in fields)
     values = {f.name: f"__old.{f.name} if {f.alias} is __unchanged else {f.alias}" for f in fields}
-    return _generate(kind, f"__old, /, {keywords}", values)
+    return f"__old, /, {keywords}", values
+
+
+def fast_replace_method(kind: type[_T], otherwise: Callable[..., _T]) -> Callable[..., _T]:
+    """Return `fast_replace` as a method. It leaves subclasses and unknown keywords `otherwise`."""
+    if not _only_stores_its_fields(kind):
+        return otherwise
+
+    def hand_over(old: _T, given: dict[str, object]) -> _T:
+        return otherwise(old, **{k: v for k, v in given.items() if v is not _UNCHANGED})
+
+    given = ", ".join(f"{field.alias}={field.alias}" for field in _fields(kind))
+    guard = "if __more or __old.__class__ is not __kind: "
+    guard += f"return __hand_over(__old, __dict({given}, **__more))"
+    parameters, values = _replacing(kind)
+    return _generate(kind, f"{parameters}, **__more", values, guard, __hand_over=hand_over)
+
+
+def fast_setter(kind: type[_T], *names: str, **fixed: object) -> Callable[..., _T]:
+    """Return `attrs.evolve` that takes the fields `names` by position, and sets `fixed` ones."""
+    if not _only_stores_its_fields(kind):
+        return lambda old, *new: attrs.evolve(old, **dict(zip(names, new, strict=True)), **fixed)
+    changed = {*names, *fixed}
+    values = {f.name: f.alias if f.alias in changed else f"__old.{f.name}" for f in _fields(kind)}
+    make = _generate(kind, ", ".join(["__old", *names, *fixed]), values)
+    make.__defaults__ = tuple(fixed.values())
+    return make
 
 
 def _fields(kind: Any) -> tuple["attrs.Attribute[Any]", ...]:
@@ -46,21 +76,27 @@ def _only_stores_its_fields(kind: Any) -> bool:
     )
 
 
-def _generate(kind: type[_T], parameters: str, values: dict[str, str]) -> Callable[..., _T]:
+def _generate(
+    kind: type[_T], parameters: str, values: dict[str, str], guard: str = "", **helpers: object
+) -> Callable[..., _T]:
     unfrozen = {
         "__slots__": (),
+        "__new__": object.__new__,
+        "__init__": object.__init__,
         "__setattr__": object.__setattr__,
         "__delattr__": object.__delattr__,
     }
     names: dict[str, Any] = {
         "__unfrozen": type(f"_Unfrozen{kind.__name__}", (kind,), unfrozen),
         "__kind": kind,
-        "__allocate": object.__new__,
         "__unchanged": _UNCHANGED,
+        "__dict": dict,
+        **helpers,
     }
     lines = [
         f"def make({parameters}):",
-        "__new = __allocate(__unfrozen)",
+        guard,
+        "__new = __unfrozen()",
         *(f"__new.{name} = {value}" for name, value in values.items()),
         "__new.__class__ = __kind",
         "return __new",
