@@ -1,5 +1,6 @@
 """Liar's Dice, a game with secrets: python examples/liars_dice.py Ann Counter"""
 
+import functools
 import math
 import random
 import sys
@@ -47,9 +48,16 @@ class LiarsState(State):
     def matches(self, face: int, cup: Cup) -> int:
         return sum(die == face or (die == ONES and self.ones_wild) for die in cup)
 
-    def rank(self, bid: Bid) -> tuple[int, int]:
-        """Order the bids. One on wild ones comes just above twice as many 6s."""
-        return (2 * bid.count, 7) if bid.face == ONES else (bid.count, bid.face)
+
+def rank(bid: Bid) -> tuple[int, int]:
+    """Order the bids. One on wild ones comes just above twice as many 6s."""
+    return (2 * bid.count, 7) if bid.face == ONES else (bid.count, bid.face)
+
+
+@functools.cache  # learning and search ask for the same few lists millions of times
+def moves_after(last: Bid | None, dice: int, faces: Sequence[int]) -> Sequence[Move]:
+    bids = [Bid(count + 1, face) for count in range(dice) for face in faces]
+    return (*bids,) if last is None else (Liar(), *(bid for bid in bids if rank(bid) > rank(last)))
 
 
 @attrs.frozen(kw_only=True)
@@ -72,11 +80,11 @@ class LiarsDice(RuleSet[LiarsState]):
     name = "liars_dice"
     min_players, max_players = 2, 6
     order_matters = False
-    dice_each: int = option(5, at_least=1, at_most=6)
-    bid_ones: bool = option(False)
-    last_die_round: bool = option(False)
+    dice_each: int = option(5, at_least=1, at_most=6, help="The dice that each player begins with.")
+    bid_ones: bool = option(False, help="Whether the wild ones may be bid.")
+    last_die_round: bool = option(False, help="Whether a last die starts a special round.")
     # Older games shook in turn, and their seeded dice go by whose turn it was.
-    shake_at_once: bool = option(True, in_old_saves=False)
+    shake_at_once: bool = option(True, in_old_saves=False, help="Whether all shake together.")
 
     @property
     def title(self) -> str:
@@ -93,18 +101,15 @@ class LiarsDice(RuleSet[LiarsState]):
     def end_answer(self, state: LiarsState) -> LiarsState:
         return state.answered() if self.shake_at_once else state.pass_turn()
 
-    def moves(self, state: LiarsState) -> list[Move]:
+    def moves(self, state: LiarsState) -> Sequence[Move]:
         if not state.cups[state.seat]:
             return [Roll()]
-        bids = [Bid(n + 1, face) for n in range(state.dice_in_play) for face in self.faces(state)]
-        if state.bid is None:
-            return list(bids)
-        return [Liar(), *(bid for bid in bids if state.rank(bid) > state.rank(state.bid))]
+        return moves_after(state.bid, state.dice_in_play, self.faces(state))
 
     def faces(self, state: LiarsState) -> Sequence[int]:
         """List the faces that may be bid now."""
         if not state.ones_wild:
-            return [state.bid.face] if state.bid else FACES
+            return (state.bid.face,) if state.bid else FACES
         return FACES if self.bid_ones and state.bid else FACES[1:]
 
     def throws(self, state: LiarsState, move: Move) -> range:

@@ -170,7 +170,11 @@ class PlayScreen(Screen[None]):
         start = max(len(self.game.history) - self.app.size.height, 0)
         self.query_one(Latest).text = "\n".join(sitting.log(sitting.viewer, start))
         self.query_one("#chances", Line).say(
-            CHANCES if not self.has_learner else "" if self.game.over else sitting.coach()
+            CHANCES
+            if not self.has_learner
+            else ""
+            if self.game.over
+            else sitting.coach(sitting.viewer)
         )
         self.moved.set()
         handover = [f"Pass the screen to {sitting.handover}."] * bool(sitting.handover)

@@ -9,12 +9,11 @@ from typing import TYPE_CHECKING, Any, overload
 
 import attrs
 
-from dicekit.core.goal import goal_of
 from dicekit.core.moves import Move, with_leftmost_hold
 from dicekit.core.state import State, seat_in_turn
 from dicekit.play.game import Game
 from dicekit.play.history import Step
-from dicekit.rules.referee import traits_of
+from dicekit.rules.referee import referee_for, traits_of
 from dicekit.support.errors import InvalidInput
 from dicekit.support.inputs import require_instance
 from dicekit.support.players import ByPlayer, find_player
@@ -26,6 +25,7 @@ if TYPE_CHECKING:
 __all__ = ["Account", "Decision", "Review", "distinct_figures", "review"]
 
 _ROUNDING = 1e-9  # moves that differ by less are equally good
+_PLAYED = 0.001  # the chance from which a move is part of a mixed strategy
 _MISTAKES_SHOWN = 5
 _DIGITS = range(1, 5)
 _MAX_NEW_POSITIONS = 20_000  # for one move: where there are more, the earlier moves are skipped
@@ -57,7 +57,7 @@ class Decision:
     exact: bool = attrs.field(default=True, repr=False)
 
     def __str__(self) -> str:
-        state = self.state
+        state = referee_for(self.state.rules).seen_by_mover(self.state)
         played, best = (state.rules.describe(move, state) for move in (self.move, self.best))
         loss, _ = distinct_figures([self.loss, 0], self.units == "chance")
         cost = loss if self.exact else f"an estimated {loss}"
@@ -181,7 +181,9 @@ def review(game: Game[Any], solution: Solution[Any] | None = None) -> Review:
     """Judge every decision of a game, finished or not, against a solution and in its units.
 
     The default is the solution that `bots.optimal` follows. Of a game too large for the general
-    solver, the last turns are judged.
+    solver, the last turns are judged. With secrets, each move is judged by what its player saw,
+    and none that the solution itself plays is a mistake. The review tells those secrets, so show
+    it only after the game.
 
     >>> from dicekit import Bank, Farkle, Game, Roll
     >>> game = Game(Farkle(), ["Ann"])
@@ -194,7 +196,6 @@ def review(game: Game[Any], solution: Solution[Any] | None = None) -> Review:
 
     require_instance(game, Game, "review takes a Game", "Open a saved one with Game.load.")
     require_instance(solution, Solution | None, "solution= takes one such as solve_duel(rules)")
-    traits_of(game.rules).require_no_secrets("the coach")
     game = copy.copy(game)  # which no other thread plays on
     solution = solution or usual_solution(game.state, _MAX_NEW_POSITIONS)
     steps = game.history
@@ -203,10 +204,12 @@ def review(game: Game[Any], solution: Solution[Any] | None = None) -> Review:
     skipped = len(states) - len(values)
     steps, states = steps[skipped:], states[skipped:]
     per_turn = solution if isinstance(solution, PerTurnSolution) else None
-    decisions, sign = [], sign_of(solution)
+    decisions, sign, traits = [], sign_of(solution), traits_of(game.rules)
     for step, after, own in zip(steps, states[1:], values, strict=False):
         if step.move is not None and len(own) > 1:
             best, loss = _best_and_loss(step.move, step.before, own, sign)
+            if traits.has_secrets and solution.strategy(step.before).get(step.move, 0) >= _PLAYED:
+                best, loss = step.move, 0.0  # a bluff that the solution makes too
             endgame = per_turn is not None and per_turn.is_endgame(step.before, after)
             judge = solution.units, solution.exact
             decisions.append(
@@ -222,7 +225,7 @@ def review(game: Game[Any], solution: Solution[Any] | None = None) -> Review:
             par, now = _first_and_last_value(solution, seat, states)
             luck = now - par + sign * loss
         accounts[name] = Account(total, par, luck, loss)
-    is_payoff = goal_of(game.rules).has_own_payoffs
+    is_payoff = traits.goal.has_own_payoffs
     return Review(
         tuple(decisions),
         ByPlayer(accounts),

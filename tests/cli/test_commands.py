@@ -168,7 +168,26 @@ def test_balance_varies_options_and_uses_the_learner(dicekit, tmp_path):
     assert "no bot 'Learner'" in dicekit(*command, "--bot", "Learner", status=2)
     assert "rolls" in dicekit(*command, "--vary", "rolls=1,x", status=2)
     dicekit("learn", "solo.py", "--games", 20)
-    assert "Master or Learner played" in dicekit(*command, "--vary", "rolls=1,2")
+    assert "Master played" in dicekit(*command, "--vary", "rolls=1,2")
+    assert "Learner played" in dicekit(*command, "--bot", "Learner")
+
+
+def test_learning_goes_on_from_the_file_and_never_loses_one(dicekit, tmp_path, monkeypatch):
+    def verdicts(rules, players, bot, rivals, seconds):
+        yield f"First against {rivals[0].name}."
+
+    monkeypatch.setattr("dicekit.cli.learn.verdicts", verdicts)
+    own = "\nclass Own:\n    name = 'Own'\n    def choose(self): ...\nOPPONENTS = [Own()]\n"
+    (tmp_path / "solo.py").write_text(RULES + own)
+    assert "First against Own." in dicekit("learn", "solo.py", "--games", 20)
+    assert "Learnt from 25 games" in dicekit("learn", "solo.py", "--games", 5)
+    longest = (tmp_path / "solo.2.learnt").read_bytes()
+    assert "Learnt from 5 games" in dicekit("learn", "solo.py", "--games", 5, "--fresh")
+    (tmp_path / "solo.py").write_text(RULES + "    sides = 5")
+    with pytest.warns(UserWarning, match="stale"):
+        assert "Learnt from 3 games" in dicekit("learn", "solo.py", "--games", 3)
+    assert (tmp_path / "solo.2.learnt.old1").read_bytes() == longest
+    assert (tmp_path / "solo.2.learnt.old2").exists()
 
 
 @pytest.mark.parametrize("output", ["solo.py", "./house.py", "link.html"])

@@ -17,7 +17,6 @@ from dicekit.scorecard.solver.learning import CardLearning
 from dicekit.simulation import play_game
 from dicekit.solver import learn, load, solve, solve_duel
 from dicekit.solver.learning import training
-from liars_dice import LiarsDice
 from tests.helpers import ROOT, advance, define, error_of, slow
 from tests.own_games import Race, Three, Twelve, variant
 from tests.small_games import small_games
@@ -98,7 +97,6 @@ def test_a_seed_repeats_it_and_its_figures_are_called_estimates(race):
 
 
 def test_what_it_refuses(race):
-    assert "Liar's Dice" in error_of(learn, LiarsDice(), games=1).message
     assert error_of(race.advise, Game(race.rules, 3).state).code == "bad_players"
     assert error_of(race.distribution).code == "unsupported"
     assert error_of(learn, Twelve(), seconds=0).code == "bad_argument"
@@ -116,13 +114,14 @@ def test_a_game_that_never_ends_is_refused_and_ctrl_c_keeps_what_was_learnt(monk
             raise KeyboardInterrupt
         return 0
 
-    monkeypatch.setattr(training, "_clock", clock)
+    monkeypatch.setattr(training, "clock", clock)
     assert 0 < learn(Twelve()).games < 300
 
 
 def test_features_of_ones_own_are_used():
     blind = variant(Twelve, features_for=lambda self, state, seat: [1])()
     learnt = learn(blind, games=100, seed=1)
+    learnt._method.details["replies"] = 0  # or it would see the difference through the throw
     states = (Game(blind).state.replace(points=n, throw=1) for n in (1, 11))
     assert len({a.expected for s in states for a in learnt.advise(s) if a.move == Roll()}) == 1
 
@@ -211,3 +210,20 @@ def test_a_search_goes_by_a_judgement(race):
     )
     assert bots.search(race.rules, 4, evaluate=race).choose(game.state) in game.moves()
     assert "each seat" in error_of(bots.search(race.rules, evaluate=id).choose, game.state).message
+
+
+def test_learning_goes_on_and_leaves_its_start_as_it_was(race):
+    before, exact = race.expected, solve_duel(race.rules)
+    longer = learn(race.rules, games=1500, seed=2, start=race)
+    assert (longer.games, longer.players, race.expected) == (race.games + 1500, 2, before)
+    little_more = learn(race.rules, games=3, seed=2, start=longer)
+    assert loss_per_game(race.rules, 2, little_more, exact) < 0.05
+    for rules, players in (Race(target=13), 2), (race.rules, 3):
+        assert error_of(learn, rules, players, games=1, start=race).code == "other_rules"
+
+
+def test_learning_keeps_to_its_seconds_when_no_game_ends_in_them(monkeypatch):
+    ticks = iter(range(10**9))
+    monkeypatch.setattr(training, "clock", lambda: next(ticks))
+    assert "3 seconds" in error_of(learn, Race(target=500), 2, seconds=3).message
+    assert next(ticks) < 10

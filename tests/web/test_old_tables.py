@@ -34,14 +34,18 @@ def back_at(client, label, name="Ann"):
     return visitor
 
 
+GONE = {"pointers", "worth", "bid", "last_call"}  # the last two are fields of an example
+
+
 @pytest.mark.parametrize("label", TABLES)
 def test_a_table_keeps_its_seats_its_game_and_its_keys(host, label):
     old, new = TABLES[label], back_at(host(pace=1e12), label).look()
     assert new["you"] == ("Ann" if old["tokens"] else None)
     assert set(old["keys"]) <= set(new) and new["commitment"] == old["commitment"]
     if game := dict(old["game"] or {}):
-        game.pop("pointers", None)
-        assert set(game.pop("keys")) - {"pointers", "worth"} <= set(new["game"])
+        for key in GONE:
+            game.pop(key, None)
+        assert set(game.pop("keys")) - GONE <= set(new["game"])
         assert {key: new["game"][key] for key in game} == game
 
 

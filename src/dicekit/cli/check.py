@@ -47,10 +47,8 @@ def _tools(lineup: Lineup) -> Iterator[str]:
     yield "Board: the default one. Write board_for for your own." if is_plain else "Board: its own."
     for name, about in help_of(type(rules)).items():
         yield f"Option {name}={rules.options[name]!r}: {about or 'explain it with help=.'}"
-    yield f"Bots: {', '.join(lineup.bots)}."
-    if traits_of(rules).has_secrets:
-        yield "Solver and coach: none, as it has secrets."
-    elif not has_solver():
+    yield lineup.listing
+    if not has_solver():
         yield "Solver and coach: install them with: python -m pip install numpy platformdirs tqdm"
     else:
         yield from _solver(lineup)

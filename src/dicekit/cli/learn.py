@@ -2,6 +2,8 @@
 
 import argparse
 import contextlib
+import itertools
+import shutil
 import time
 
 from dicekit.bots import following
@@ -23,13 +25,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Declare the command's arguments."""
     add_game(parser)
     parser.add_argument("--players", type=int, help="how many play; two, if the rules allow it")
-    parser.add_argument("--games", type=int, help="learn from so many games")
-    parser.add_argument("--seconds", type=seconds, help="learn for so long (default: 180)")
+    parser.add_argument("--games", type=int, help="how many games to learn from")
+    parser.add_argument("--seconds", type=seconds, help="how long to learn (default: 180)")
     parser.add_argument("--seed", help="with --games, the same seed gives the same result")
+    parser.add_argument("--fresh", action="store_true", help="do not go on from the file there")
 
 
 def run(arguments: argparse.Namespace) -> None:
-    """Learn, save, and measure the result against the ladder."""
+    """Learn, save, and measure the result against the game's own bots and the ladder."""
     from dicekit.solver import learn
 
     lineup = game_of(arguments)
@@ -39,18 +42,21 @@ def run(arguments: argparse.Namespace) -> None:
     require_writable(path)
     table = pluralize(players, "player", "players")
     say(f"Learning {rules.title} for {table}. Ctrl-C stops early, and keeps what is learnt.")
-    start = time.monotonic()
-    solution = learn(
-        rules, players, games=arguments.games, seconds=arguments.seconds, seed=arguments.seed
-    )
-    if (before := lineup.learnt(players)) and before.games > solution.games:
-        say(f"{path} is kept, as it was learnt from more games. Delete it to learn afresh.")
-        return
+    begun, earlier = time.monotonic(), None if arguments.fresh else lineup.learnt(players)
+    if earlier:
+        say(f"Going on from {earlier.games:,} games. With --fresh it begins again.")
+    limits = {"games": arguments.games, "seconds": arguments.seconds, "seed": arguments.seed}
+    solution = learn(rules, players, **limits, start=earlier)
+    if path.exists() and not earlier:
+        names = (path.with_name(f"{path.name}.old{n}") for n in itertools.count(1))
+        kept = shutil.copy(path, next(name for name in names if not name.exists()))
+        say(f"The file that was there is kept as {kept}")
     solution.save(path)
     say(f"Learnt from {solution.games:,} games, and saved as {path}")
     say("Measuring the Learner against the other bots. Ctrl-C skips this.")
-    rivals = [bot for bot in lineup.bots.values() if bot.name != LEARNER]
-    allowed = min(max((time.monotonic() - start) / 3, _LEAST_TRIAL), _MOST_TRIAL)
+    rivals = {bot.name: bot for bot in (*reversed(lineup.opponents), *lineup.bots.values())}
+    rivals.pop(LEARNER, None)
+    allowed = min(max((time.monotonic() - begun) / 3, _LEAST_TRIAL), _MOST_TRIAL)
     with contextlib.suppress(KeyboardInterrupt):
-        for sentence in verdicts(rules, players, following(solution), rivals, allowed):
+        for sentence in verdicts(rules, players, following(solution), [*rivals.values()], allowed):
             say(sentence)

@@ -68,7 +68,7 @@ def _new(arguments: argparse.Namespace) -> tuple[Game[Any], Lineup]:
     lineup = ask(
         f"Game ({menu}) [1]: ", lambda text: load_game(numbered.get(text or "1", text), options)
     )
-    say(f"Bots, weakest first: {', '.join(lineup.bots)}.")
+    say(lineup.listing)
     usual = ", ".join(lineup.usual_players())
     game = ask(
         f"Players or bots, with commas between [{usual}]: ",

@@ -62,7 +62,7 @@ class _Prompt:
     def play(self) -> None:
         sitting, game = self._sitting, self._game
         say(f"{game.rules.title}: {', '.join(game.players)}. Type help for help.")
-        say(f"Bots, weakest first: {', '.join(sitting.lineup.bots)}.")
+        say(sitting.lineup.listing)
         if tip := sitting.lineup.tip(len(game.players)):
             say(tip)
         if sitting.people and not game.over:
@@ -83,7 +83,7 @@ class _Prompt:
 
     def _show(self) -> None:
         print(f"\n{self._sitting.board()}")
-        if verdict := self._sitting.coach():
+        if verdict := self._sitting.coach(self._sitting.viewer):
             say(verdict)
 
     def _tell(self) -> None:

@@ -139,7 +139,11 @@ _shared_hold = functools.lru_cache(maxsize=1024)(Hold)
 
 def as_hold(hold: Iterable[int]) -> Hold:
     """Return a hold, or a collection of places, as a `Hold`."""
-    return hold if type(hold) is Hold else Hold(hold)
+    if type(hold) is Hold:
+        return hold
+    # Rules make the same few holds for every list of moves.
+    is_plain = type(hold) in (tuple, list) and set(map(type, hold)) <= {int}
+    return _shared_hold(tuple(hold)) if is_plain and len({*hold}) == len([*hold]) else Hold(hold)
 
 
 @functools.cache

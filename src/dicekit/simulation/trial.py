@@ -16,12 +16,13 @@ from dicekit.rules.ruleset import RuleSet
 from dicekit.simulation.estimates import Mean
 from dicekit.simulation.match import BotFailed, play_game
 from dicekit.support.errors import InvalidInput
+from dicekit.support.wording import join_words
 
 __all__ = ["verdicts"]
 
 _LEAST_GAMES, _MOST_GAMES = 5, 400
-_WANTED_GAMES = 8  # for which a rival takes the time of those above it, who are slower still
-_REMEDY = "Let it learn for more --seconds, write a features_for, or delete its file."
+_WANTED_GAMES = 8  # for which a rival takes the time of those after it
+_REMEDY = "Run the command again to learn on, write a features_for, or delete its file."
 
 
 @attrs.frozen
@@ -41,10 +42,10 @@ class _Timed:
 def verdicts(
     rules: RuleSet[Any], players: int, bot: Bot, rivals: Sequence[Bot], seconds: float
 ) -> Iterator[str]:
-    """Yield a sentence on each rival, weakest first, and last on what the games come to."""
+    """Yield a sentence on each rival in turn, and last on what the games come to."""
     end, beaten, stronger = time.monotonic() + seconds, list[str](), list[str]()
     for number, rival in enumerate(rivals):
-        share = (number + 1) / sum(range(number + 1, len(rivals) + 1))  # more for the slower
+        share = 1 / (len(rivals) - number)
         enough, pairs = time.monotonic() + (end - time.monotonic()) * share, []
         for pair in _payoffs(rules, players, _Timed(bot, end), _Timed(rival, end)):
             pairs.append(pair)
@@ -59,9 +60,9 @@ def verdicts(
         if verdict:
             (beaten if verdict > 0 else stronger).append(rival.name)
     if stronger:
-        yield f"It is weaker than {stronger[-1]}. {_REMEDY}"
+        yield f"It is weaker than {join_words(stronger, 'and')}. {_REMEDY}"
     elif beaten:
-        yield f"The strongest bot that it is shown to beat is {beaten[-1]}."
+        yield f"It is shown to beat {join_words(beaten, 'and')}."
     else:
         yield f"It is not shown to be better than any bot. {_REMEDY}"
 

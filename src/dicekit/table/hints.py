@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 __all__ = ["Hint", "best_hint", "first_decision", "quick_hint"]
 
 _QUICK_SECONDS = 0.7
-_MOVES_SHOWN = 3
+_MOVES_SHOWN, _MOVES_MIXED, _RAREST_SHOWN = 3, 5, 0.005
 
 
 @attrs.frozen
@@ -41,7 +41,7 @@ def best_hint(state: State, own_bot: Bot | None, learnt: "Solution[Any] | None")
 
 
 def advice_hint(solution: "Solution[Any]", state: State) -> Hint:
-    """Return a solution's best moves, with their values."""
+    """Return a solution's best moves, with their values; with secrets, how it mixes them."""
     advice = solution.advise(state)[:_MOVES_SHOWN]
     figures = distinct_figures([each.expected for each in advice], solution.units == "chance")
     unit = "to win" if solution.units == "chance" else "expected"
@@ -50,7 +50,20 @@ def advice_hint(solution: "Solution[Any]", state: State) -> Hint:
         for each, figure in zip(advice, figures, strict=True)
     )
     first = "Best" if solution.exact else "By the Learner's estimate"
+    if traits_of(state.rules).has_secrets:
+        return _mixed_hint(solution, state, first)
     return Hint(advice[0].move, f"{first}: {best}." + f" Next: {', '.join(others)}." * bool(others))
+
+
+def _mixed_hint(solution: "Solution[Any]", state: State, first: str) -> Hint:
+    mix = solution.strategy(state)
+    moves = sorted(mix, key=lambda move: -mix[move])
+    shown = [move for move in moves[:_MOVES_MIXED] if mix[move] >= _RAREST_SHOWN] or moves[:1]
+    parts = [f"{state.rules.describe(move, state)} {mix[move]:.0%}" for move in shown]
+    if (rest := 1 - sum(mix[move] for move in shown)) >= _RAREST_SHOWN:
+        parts.append(f"others {rest:.0%}")
+    advice = " Choose by these chances, so that nobody can read you." * (len(parts) > 1)
+    return Hint(moves[0], f"{first}: {', '.join(parts)}.{advice}")
 
 
 def quick_hint(state: State, own_bot: Bot | None, learnt: "Solution[Any] | None") -> Hint:

@@ -14,6 +14,7 @@ from dicekit.bots.learnt_files import LearntFiles
 from dicekit.core.definition.options import from_plain_options, read_options
 from dicekit.core.state import State
 from dicekit.play.game import Game
+from dicekit.play.replay import BUILT_IN
 from dicekit.rules.referee import referee_for, require_rules, traits_of
 from dicekit.rules.ruleset import RuleSet
 from dicekit.support.background import Thinker
@@ -56,16 +57,23 @@ class Lineup:
 
     @cached_property
     def bots(self) -> dict[str, Bot]:
-        """All the bots by name, weakest first."""
+        """All the bots by name: the ladder, then your own, and the Learner."""
         every = random_bot(), *ladder(self.rules), *self.opponents, self._learnt.bot()
         return {bot.name: bot for bot in every if bot}
 
+    @property
+    def listing(self) -> str:
+        """A sentence that lists the bots. It claims an order only for a built-in game's ladder."""
+        is_measured = self.file is None and not self.opponents and LEARNER not in self.bots
+        is_measured &= BUILT_IN.get(self.rules.name) is type(self.rules)
+        return f"Bots{', weakest first' * is_measured}: {', '.join(self.bots)}."
+
     def names_of_bots(self, players: int) -> list[str]:
-        """List the bots that are worth offering to a table of so many, weakest first."""
+        """List the bots that are worth offering to a table of `players`."""
         return [name for name in self.bots if name != LEARNER or self.learnt(players)]
 
     def learnt(self, players: int) -> "LearntSolution[Any] | None":
-        """Return what `dicekit learn` has left beside the rules for so many players."""
+        """Return what `dicekit learn` has left beside the rules for this number of players."""
         return self._learnt.solution(players)
 
     def judge(self, players: int) -> "Solution[Any] | None":
@@ -74,10 +82,10 @@ class Lineup:
         return learnt and (best_play(self.rules, players, learnt).solution or learnt)
 
     def tip(self, players: int) -> str:
-        """Say how to get the Learner, if the game may need one and has none for so many."""
+        """Say how to get the Learner, if the game may need one and has none for `players`."""
         rungs = traits_of(self.rules).family.ladder()
         is_solved = rungs and (rungs[-1] is OPTIMAL or not self.file)
-        if is_solved or traits_of(self.rules).has_secrets or self.learnt(players):
+        if is_solved or self.learnt(players):
             return ""
         command = self._learnt.command(players)
         return f"If the game is large, get a strong bot and a coach with:\n  {command}"
@@ -113,7 +121,7 @@ class Lineup:
         return self if rules == self.rules else Lineup(rules, self.opponents, self.file)
 
     def warm_up(self, players: int) -> None:
-        """Start, in the background, to solve what the hints for so many players will need."""
+        """Start, in the background, to solve what the hints for `players` will need."""
         if state := first_decision(Game(self.rules, players).state):
             self._thinker.think(state, lambda: self.hint(state, None), 0)
 

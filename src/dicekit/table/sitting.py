@@ -146,20 +146,26 @@ class Sitting:
             raise IllegalMove(message, refusal.code) from None
         self._changed()
 
-    def coach(self) -> str:
+    def coach(self, reader: str | None = None) -> str:
         """Return the chances, and at the end a review: exact in a small game, else the Learner's.
 
-        It is empty if nothing has been learnt for so many players.
+        It is empty if nothing has been learnt for this number of players. With secrets, the chances
+        come from what the `reader` sees, and there are none while it is not their move.
         """
         game = self.game
         if (judge := self.lineup.judge(len(game.players))) is None:
             return ""
         if game.over:
             return review(game, judge).report(*self.people)
+        state: State | None = game.state
+        if traits_of(game.rules).has_secrets:
+            state = seen_as_mover(game.state, reader and find_player(reader, game.players))
+        if state is None:
+            return ""
         kind = "" if judge.exact else " (an estimate)"
         if not traits_of(game.rules).is_for_the_win(len(game.players)):
-            return f"{game.player} can expect {judge.advise(game.state)[0].expected:.1f}{kind}."
-        chances = judge.win_chances(game.state).items()
+            return f"{state.player} can expect {judge.advise(state)[0].expected:.1f}{kind}."
+        chances = judge.win_chances(state).items()
         figures = (f"{name} {min(max(share, 0.01), 0.99):.0%}" for name, share in chances)
         return f"To win{kind}: {', '.join(figures)}."
 

@@ -86,7 +86,7 @@ class Page:
     def coach(self, save: str) -> dict[str, Any]:
         """Return the Learner's chances or review."""
         self.resume(save)
-        return {"text": self._sitting.coach()}
+        return {"text": self._sitting.coach(self._sitting.viewer)}
 
     def _is_bot(self, name: str) -> bool:
         plain = " ".join(name.casefold().split())

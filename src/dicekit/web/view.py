@@ -82,7 +82,7 @@ def _screen(table: Table, you: str | None, since: int) -> dict[str, Any]:
         # By step, as answers and the stream overlap. With no undo, a step is a revision.
         "log": [list(sentences(step, you)) for step in steps[since:]],
         "to_move": game.to_move,
-        "coach": sitting.coach() if not table.day and _has_coach(table) else "",
+        "coach": sitting.coach(you) if not table.day and _has_coach(table) else "",
     }
 
 

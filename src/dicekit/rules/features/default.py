@@ -11,23 +11,26 @@ from typing import Any
 import attrs
 
 from dicekit.core.fields import is_per_player
+from dicekit.core.pile import Pile
 from dicekit.core.state import State, asking_of
-from dicekit.rules.features.sampling import sample_of
+from dicekit.rules.features.sampling import Sample, sample_of
 from dicekit.rules.features.shapes import Shape, Writer, shape_of, writer_for
 from dicekit.rules.referee import referee_for
 from dicekit.support.caching import cached_on_instance
 
-__all__ = ["Features", "as_numbers", "default_features", "fields_of", "write_safely"]
+__all__ = ["Features", "as_numbers", "default_features", "shapes_of_fields", "write_safely"]
+
+_LONG, _FEW_KINDS, _RECENT = 8, 4, 3  # items of a collection
 
 
 class Features:
-    """Writes the states of one game, given what `fields_of` found."""
+    """Writes the states of one game, given what `shapes_of_fields` found."""
 
     def __init__(self, fields: list[Any]) -> None:
         self._fields = [(name, by_seat, writer_for(shape)) for name, by_seat, shape in fields]
 
     def write(self, state: State, seat: int, out: list[Any]) -> None:
-        """Add a position's numbers to a list. They may still need `as_numbers`."""
+        """Add a position's numbers to a list, the fields' last. They may need `as_numbers`."""
         names, cards = state.players, state.cards
         if seat:
             names, cards = names[seat:] + names[:seat], cards[seat:] + cards[:seat]
@@ -73,23 +76,72 @@ def as_numbers(values: Sequence[object]) -> list[float]:
     return floats
 
 
-def fields_of(rules: Any, states: Sequence[State]) -> list[Any]:
-    """Return the name of each field that counts, whether it is by seat, and its shape."""
+def shapes_of_fields(rules: Any, sample: Sample, brief: bool = False) -> list[Any]:
+    """Return the name of each field that counts, whether it is by seat, and its shape.
+
+    If `brief`, a deck or a long history counts only by its length and its last items, and what the
+    `search_key` leaves out does not count.
+    """
+    states = sample.states
     players, own = states[0].players, attrs.fields(type(states[0]))
-    found: list[Any] = [["dice", False, shape_of([state.dice for state in states], players)]]
+    referee = referee_for(rules)
+    seen = list(map(referee.seen_by_mover, states)) if brief and referee.traits.has_secrets else []
+    found: list[Any] = [["dice", False, shape_of([s.dice for s in (*states, *seen)], players)]]
     if len(states[0].card):
         cards = [tuple(card.values()) for state in states[::5] for card in state.cards]
         found.append(["cards", True, ["record", [shape_of(cards, players)] * len(players)]])
     for field in (field for field in own if field.name not in attrs.fields_dict(State)):
-        values: list[Any] = [getattr(state, field.name, None) for state in states]
+        if brief and _is_unread(field.alias, states):
+            continue
+        values: list[Any] = [getattr(state, field.name, None) for state in (*states, *seen)]
         by_seat = all(isinstance(v, tuple) and len(v) == len(players) for v in values) and (
             is_per_player(field) or _grows_with_the_table(rules, field.name, len(players))
         )
-        shape: Shape = shape_of(values, players)
         if by_seat:  # all seats get one shape, since they change places
-            shape = ["record", [shape_of([x for v in values for x in v], players)] * len(players)]
+            shape = [
+                "record",
+                [shape_of([x for v in values for x in v], players, brief)] * len(players),
+            ]
+        else:
+            shape = (brief and _summary(values, sample, bool(seen))) or shape_of(
+                values, players, brief
+            )
         found.append([field.name, by_seat, shape])
     return found
+
+
+def _is_unread(name: str, states: Sequence[State]) -> bool:
+    """Say whether the rules' own `search_key` leaves a field out."""
+    rules, some = (
+        states[0].rules,
+        [state for state in states[:: 1 + len(states) // 200] if not state.over],
+    )
+    try:
+        pairs = zip(some, some[::-1], strict=True)
+        twins = [(one, one.replace(**{name: getattr(other, name)})) for one, other in pairs]
+        are_alike = all(rules.search_key(one) == rules.search_key(twin) for one, twin in twins)
+    except Exception:  # the key reads it, and such positions cannot be
+        return False
+    return are_alike and any(one != twin for one, twin in twins)
+
+
+def _summary(values: list[Any], sample: Sample, has_secrets: bool) -> Shape | None:
+    """Return the shape of a field that is a deck or a history, whose details drown the rest."""
+    if not all(isinstance(value, tuple | Pile) for value in values):
+        return None
+    lengths, items = set(map(len, values)), [item for value in values[::10] for item in value]
+    is_long = max(lengths) > _LONG and len(set(items)) > _FEW_KINDS
+    # With secrets, the last moves tell the most.
+    if len(lengths) == 1 or not (is_long or (has_secrets and isinstance(values[0], tuple))):
+        return None
+    steps = [each for each in zip(values, values[1:], *sample, strict=False) if each[-1]]
+    shrinking = [(state, moves[0]) for old, new, state, moves in steps if len(new) < len(old)]
+    is_drawn = shrinking and all(state.rules.throws(state, move) for state, move in shrinking)
+    if isinstance(values[0], Pile) or (is_long and is_drawn and values[0]):
+        return ["recent", ["number"], 0]
+    players = sample.states[0].players
+    is_history = all(new[: len(old)] == old for old, new, *_ in steps if len(new) > len(old))
+    return ["recent", shape_of(items, players), _RECENT] if is_history and players[1:] else None
 
 
 def _grows_with_the_table(rules: Any, name: str, players: int) -> bool:
@@ -112,4 +164,4 @@ def default_features(state: State, seat: int) -> list[float]:
 
 @cached_on_instance
 def _by_players(rules: Any) -> Callable[[int], Features]:
-    return functools.cache(lambda n: Features(fields_of(rules, sample_of(rules, n).states)))
+    return functools.cache(lambda n: Features(shapes_of_fields(rules, sample_of(rules, n))))

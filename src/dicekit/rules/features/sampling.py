@@ -1,6 +1,7 @@
 """Random play, which shows what a game's states and moves look like."""
 
 import itertools
+import math
 import random
 from typing import Any, NamedTuple
 
@@ -17,19 +18,23 @@ _MOST_COMBINED = 2000  # moves of one kind
 
 
 class Sample(NamedTuple):
-    """Some positions as their movers see them, each with its legal moves."""
+    """Some positions, usually as their movers see them, each with its legal moves."""
 
     states: list[State]
     moves: list[tuple[Move, ...]]
 
 
-def sample_of(rules: Any, players: int) -> Sample:
-    """Return the same sample every time."""
+def sample_of(
+    rules: Any, players: int, most_listed: float = math.inf, as_seen: bool = True
+) -> Sample:
+    """Return the same sample every time. It ends with the game that lists `most_listed` moves."""
     referee, sample = referee_for(rules), Sample([], [])
     games = referee.random_play(players, random.Random(0), _LONGEST_GAME)
     for state, moves in itertools.islice(games, _STEPS):
-        sample.states.append(referee.seen_by_mover(state))
+        sample.states.append(referee.seen_by_mover(state) if as_seen else state)
         sample.moves.append(tuple(moves))
+        if (most_listed := most_listed - len(moves)) < 0 and state.over:
+            break
     return sample
 
 

@@ -17,13 +17,15 @@ from dicekit.core.dice import Dice, special_kinds
 from dicekit.core.hold import Hold
 from dicekit.core.pile import Pile
 
-__all__ = ["Shape", "Writer", "shape_of", "writer_for"]
+__all__ = ["Shape", "Writer", "is_always_sorted", "shape_of", "writer_for"]
 
 Shape: TypeAlias = list[Any]
 
 _MOST_TEXTS = 64  # the commonest, of one value
 _MOST_PLACES = 12
 _DEEPEST = 5
+_FEW_KINDS, _MOST_RANKS = 8, 3
+_NUMBERS = (["number"], ["optional", ["number"]])  # a card face down is None
 _COLLECTIONS = (tuple, frozenset, Hold, Pile)
 
 
@@ -37,11 +39,13 @@ class Writer(NamedTuple):
     write: Callable[[Any, list[Any], tuple[str, ...]], None]
 
 
-def shape_of(values: Sequence[Any], players: tuple[str, ...], depth: int = 0) -> Shape:
-    """Return the shape that fits all the samples of one value."""
+def shape_of(
+    values: Sequence[Any], players: tuple[str, ...], brief: bool = False, depth: int = 0
+) -> Shape:
+    """Return the shape that fits all the samples of one value. A `brief` one is for learning."""
 
     def inner(items: Sequence[Any]) -> Shape:
-        return shape_of(items, players, depth + 1)
+        return shape_of(items, players, brief, depth + 1)
 
     def all_are(kind: Any) -> bool:
         return all(isinstance(value, kind) for value in values)
@@ -52,13 +56,20 @@ def shape_of(values: Sequence[Any], players: tuple[str, ...], depth: int = 0) ->
         return ["number"]
     if all_are(str) and set(values) <= set(players):
         return ["player", len(players)]
-    if all_are(Dice):
-        labels = _commonest([label for dice in values for label in _labels(dice)])
-        return ["dice", labels, min(max(map(len, values)), _MOST_PLACES)]
+    shown = [value for value in values if isinstance(value, Dice)]
+    if all_are(Dice) or (brief and shown and all_are(Dice | tuple)):
+        labels = _commonest([label for dice in shown for label in _labels(dice)])
+        return [
+            "dice" if all_are(Dice) else "cup",
+            labels,
+            min(max(map(len, values)), _MOST_PLACES),
+        ]
     if depth < _DEEPEST and all_are(tuple) and len(set(map(len, values))) == 1 and values[0]:
+        if brief and len(values[0]) > 2 and len({type(x) for value in values for x in value}) == 1:
+            return ["record", [inner(_some_items(values))] * len(values[0])]  # like places
         return ["record", list(map(inner, zip(*values, strict=True)))]
     if depth < _DEEPEST and all_are(_COLLECTIONS):
-        return _collection_shape(values, inner)
+        return _collection_shape(values, inner, brief)
     if depth < _DEEPEST and all(attrs.has(type(value)) for value in values):
         by_kind: dict[str, list[tuple[Any, ...]]] = {}
         for value in values:
@@ -70,9 +81,31 @@ def shape_of(values: Sequence[Any], players: tuple[str, ...], depth: int = 0) ->
     return ["choice", _commonest(values)]
 
 
-def _collection_shape(values: Sequence[Any], inner: Callable[[Sequence[Any]], Shape]) -> Shape:
-    items = list(itertools.chain(*values[:: 1 + sum(map(len, values)) // 20_000]))
+def _some_items(values: Sequence[Any]) -> list[Any]:
+    return list(itertools.chain(*values[:: 1 + sum(map(len, values)) // 20_000]))
+
+
+def is_always_sorted(values: Sequence[Any]) -> bool:
+    """Say whether some tuples are all sorted one way, so that their order means nothing."""
+    try:
+        return any(
+            all(list(v) == sorted(v, reverse=down) for v in values) for down in (False, True)
+        )
+    except TypeError:
+        return False
+
+
+def _collection_shape(
+    values: Sequence[Any], inner: Callable[[Sequence[Any]], Shape], brief: bool
+) -> Shape:
+    items = _some_items(values)
     item, last = inner(items), 2 * all(isinstance(value, tuple) for value in values)
+    if brief and last and is_always_sorted(values):
+        last = 0
+    is_set = all(isinstance(value, frozenset) or len(set(value)) == len(value) for value in values)
+    is_ranked = item in _NUMBERS and not last and len(set(items)) > _FEW_KINDS
+    if brief and is_ranked and (not is_set or len(set(items)) > _MOST_TEXTS // 2):
+        return ["ranks", min(max(map(len, values)), _MOST_RANKS)]
     record = item[1][0][1] if item[0] == "kinds" and len(item[1]) == 1 else item
     if record[0] == "record" and len(fields := record[1]) > 1:
         if item[0] == "record" and fields[1:] == [["number"]]:
@@ -147,6 +180,19 @@ def _dice(labels: list[str], places: int) -> Writer:
     return Writer(len(labels) + 2 + places, write)
 
 
+def _cup(labels: list[str], places: int) -> Writer:
+    """Write dice, or the zeros that stand for hidden ones."""
+    size, shown = _dice(labels, places)
+
+    def write(value: Any, out: list[Any], names: tuple[str, ...]) -> None:
+        if isinstance(value, Dice):
+            shown(value, out, names)
+        else:
+            out += (*[0] * len(labels), len(value), *[0] * (1 + places))
+
+    return _remembering(Writer(size, write))
+
+
 def _record(shapes: list[Shape]) -> Writer:
     if all(shape == ["number"] for shape in shapes):
         return Writer(len(shapes), lambda value, out, _names: out.extend(value))
@@ -180,6 +226,28 @@ def _bag(item: Shape, counted: Shape, last: int) -> Writer:
             maybe.write(value[-back] if back <= len(value) else None, out, names)
 
     return _remembering(Writer(1 + one.size + tally.size + last * maybe.size, write))
+
+
+def _ranks(count: int) -> Writer:
+    """Write some numbers' count and sum, the lowest, and the highest few."""
+
+    def write(value: Any, out: list[Any], _names: tuple[str, ...]) -> None:
+        ranked = sorted([each for each in value if each is not None], reverse=True)
+        out += (len(value), sum(ranked), min(ranked, default=0), *(ranked + [0] * count)[:count])
+
+    return _remembering(Writer(3 + count, write))
+
+
+def _recent(item: Shape, count: int) -> Writer:
+    """Write just the length of a collection, and its last few items."""
+    maybe = _optional(item)
+
+    def write(value: Any, out: list[Any], names: tuple[str, ...]) -> None:
+        out.append(len(value))
+        for back in range(1, count + 1):
+            maybe.write(value[-back] if back <= len(value) else None, out, names)
+
+    return Writer(1 + count * maybe.size, write)
 
 
 def _groups(by: int, keys: list[str], width: int) -> Writer:
@@ -245,8 +313,11 @@ _WRITERS: dict[str, Callable[..., Writer]] = {
     "player": _player,
     "choice": _choice,
     "dice": _dice,
+    "cup": _cup,
     "record": _record,
     "bag": _bag,
+    "ranks": _ranks,
+    "recent": _recent,
     "groups": _groups,
     "mapping": _mapping,
     "kinds": _kinds,

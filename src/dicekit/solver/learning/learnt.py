@@ -1,5 +1,6 @@
 """Learning a game, and the solution that comes of it."""
 
+import copy
 import math
 import os
 import random
@@ -8,20 +9,21 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from dicekit.core.moves import Move
 from dicekit.core.state import State, StateT
 from dicekit.play.seeds import read_seed
 from dicekit.rules.referee import referee_for, traits_of
 from dicekit.rules.ruleset import RuleSet, require_seats
 from dicekit.solver.distribution import Distribution
-from dicekit.solver.learning import file
+from dicekit.solver.learning import file, training
+from dicekit.solver.learning.bluffing import Bluffing
 from dicekit.solver.learning.fingerprint import hash_of_code, hash_of_play
 from dicekit.solver.learning.method import Method
 from dicekit.solver.learning.self_play import SelfPlay
-from dicekit.solver.learning.training import train
 from dicekit.solver.solution import Advice, Solution
 from dicekit.support.caching import cached_property
 from dicekit.support.errors import BadSave, DicekitError, InvalidInput
-from dicekit.support.inputs import read_count, read_path, read_seconds
+from dicekit.support.inputs import read_count, read_path, read_seconds, require_instance
 from dicekit.support.players import read_players
 from dicekit.support.progress import progress_bar
 from dicekit.support.warning import warn
@@ -36,7 +38,7 @@ _OPENINGS = 200  # over which `expected` is averaged, where cards are dealt
 class LearntSolution(Solution[StateT]):
     """Good play that was learnt, as `learn` and `load` return it. All its figures are estimates."""
 
-    exact = False
+    exact, exploitability = False, None
 
     def __init__(self, rules: RuleSet[StateT], learnt: file.Learnt) -> None:
         super().__init__(rules)
@@ -61,6 +63,11 @@ class LearntSolution(Solution[StateT]):
         """How many players it is for; None if it serves any number, as a scorecard game's does."""
         return self._method.players
 
+    def strategy(self, state: StateT) -> dict[Move, float]:
+        """Return the moves that it plays, each with its chance. With secrets it mixes them."""
+        self._require_position(state)
+        return {} if state.over else self._method.strategy(self._network, state)
+
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write it to a file of numbers and text, atomically. `load` opens that."""
         file.write(read_path(path), self._rules, self._learnt)
@@ -79,6 +86,16 @@ class LearntSolution(Solution[StateT]):
             )
         except DicekitError:  # they no longer take so many players, or give other features
             return True
+
+    def _continued(self, rules: RuleSet[Any], players: int) -> file.Learnt:
+        """Return what has been learnt, if learning can go on from it under these rules."""
+        if rules != self._rules or self.players not in (None, players):
+            raise InvalidInput(
+                f"start= was learnt for {self._rules!r} with {self._learnt.players} at the table, "
+                f"not for {rules!r} with {players}. Leave it out, to learn afresh.",
+                "other_rules",
+            )
+        return self._learnt
 
     def _require_position(self, state: State) -> None:
         super()._require_position(state)
@@ -119,7 +136,9 @@ def _method_for(rules: RuleSet[Any], players: int, details: dict[str, Any] | Non
             raise BadSave(
                 "this was learnt as a plain scorecard game. Learn it again.", "other_rules"
             )
-    return SelfPlay(rules, players, details)
+    if details and ("moves" in details) != traits_of(rules).has_secrets:
+        raise BadSave("the rules have gained or lost secrets. Learn the game again.", "other_rules")
+    return (Bluffing if traits_of(rules).has_secrets else SelfPlay)(rules, players, details)
 
 
 def learn(
@@ -130,33 +149,39 @@ def learn(
     seconds: float | None = None,
     seed: int | str | None = None,
     progress: bool | None = None,
+    start: LearntSolution[StateT] | None = None,
 ) -> LearntSolution[StateT]:
     """Learn a game that is too large to solve, by playing it against itself. Ctrl-C ends it early.
 
     The solution's `save` keeps it, for `load`.
 
     Args:
-        rules: The game, which may have no secrets.
-        players: How many play; by default the fewest that can.
+        rules: The game. With secrets, it learns a mixed strategy from what each player sees.
+        players: How many play; by default as for `start`, or else the fewest that can.
         games: How many games to learn from. With these alone and a `seed`, the result repeats.
         seconds: How long to learn; three minutes, unless `games` is given.
         seed: For the dice of self-play.
         progress: Show a progress bar; by default only on a terminal.
+        start: An earlier solution of these rules to go on from. It stays as it is.
 
     >>> from dicekit import GDice
     >>> learn(GDice(), games=20, seed=1).exact
     False
     """
-    traits_of(rules).require_no_secrets("learn")
+    begun = training.clock()
+    require_instance(start, LearntSolution | None, "start= takes a solution from learn or load")
     if players is None:
-        players = traits_of(rules).fewest_players
+        players = start._learnt.players if start else traits_of(rules).fewest_players
     require_seats(rules, read_players(read_count(players, "players")))
     most_games = math.inf if games is None else read_count(games, "games")
     if seconds is None:
         seconds = _SECONDS if games is None else math.inf
     else:
         seconds = read_seconds(seconds)
-    method, shown = _method_for(rules, players, None), 0.0
+    earlier = start._continued(rules, players) if start else None
+    method = _method_for(rules, players, copy.deepcopy(earlier.details) if earlier else None)
+    play, shown = hash_of_play(rules, players, method), 0.0
+    run = training.Run(most_games, begun + seconds, earlier.games if earlier else 0)
     with progress_bar(progress, f"Learning {rules.title}") as advance:
 
         def show(done: float, played: int, result: float) -> None:
@@ -169,8 +194,14 @@ def learn(
             advance(done - shown, f"{played:,} games, {strength}")
             shown = done
 
-        network, played = train(method, most_games, seconds, read_seed(seed), show)
-    play = hash_of_play(rules, players, method)
+        network, played = training.train(
+            method, earlier.network if earlier else None, run, read_seed(seed), show
+        )
+    if not (played := played + run.earlier_games):
+        raise InvalidInput(
+            f"no game of {rules.title} came to an end in {seconds:g} seconds. Give it more.",
+            "never_ends",
+        )
     return LearntSolution(rules, file.Learnt(players, played, play, None, method.details, network))
 
 
@@ -191,7 +222,6 @@ def load_fresh(path: Path, rules: RuleSet[StateT]) -> LearntSolution[StateT]:
 
 
 def _opened(path: Path, rules: RuleSet[StateT]) -> LearntSolution[StateT]:
-    traits_of(rules).require_no_secrets("load")
     solution = LearntSolution(rules, file.read(path, rules))
     if solution._network.arrays["scales"].shape[1] != len(solution._method.weights):
         raise BadSave(_stale(path, rules), "other_rules")  # the goal has changed

@@ -6,6 +6,7 @@ values that were met. So any scale will do, and a value that was never met does 
 
 import itertools
 import math
+from collections.abc import Container
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -15,7 +16,6 @@ __all__ = ["Network", "Singles"]
 
 Singles: TypeAlias = NDArray[np.float32]
 
-_HIDDEN = (128, 64)
 _FEW_VALUES, _QUANTILES = 24, 10  # a number with few values gets a ramp between each two
 _MOST_RAMPS = 1500
 
@@ -35,9 +35,11 @@ class Network:
         self._steps = 0
 
     @classmethod
-    def new(cls, classes: int, outputs: int, rng: np.random.Generator) -> "Network":
+    def new(
+        cls, classes: int, outputs: int, hidden: tuple[int, int], rng: np.random.Generator
+    ) -> "Network":
         """Return a network with no ramps yet, which gives 0 for everything."""
-        first, second = _HIDDEN
+        first, second = hidden
         arrays = {
             "ramps": np.zeros((4, 0)),
             "scales": np.array([np.zeros(outputs), np.ones(outputs)]),
@@ -51,14 +53,16 @@ class Network:
         }
         return cls(classes, {name: each.astype(np.float32) for name, each in arrays.items()})
 
-    def add_ramps(self, inputs: Singles, rng: np.random.Generator) -> None:
+    def add_ramps(self, inputs: Singles, linear: Container[int], rng: np.random.Generator) -> None:
         """Add the ramps that these samples call for. Except the first, they change no output."""
         arrays = self.arrays
         known = set(map(tuple, arrays["ramps"][:3].T.tolist()))
         found = []
         for index, column in enumerate(inputs.T):
             knots = np.unique(column)
-            if len(knots) > _FEW_VALUES:
+            if index in linear:
+                knots = np.unique(knots[[0, -1]])[: 0 if index in arrays["ramps"][0] else 2]
+            elif len(knots) > _FEW_VALUES:
                 shares = np.linspace(0, 1, _QUANTILES + 1)
                 knots = np.unique(np.quantile(column, shares, method="nearest"))
             for rank, (low, high) in enumerate(itertools.pairwise(knots)):
@@ -79,7 +83,8 @@ class Network:
 
     def rescale(self, targets: Singles) -> None:
         """Count the outputs in the units of these targets from now on, without changing them."""
-        arrays, own = self.arrays, slice(self.classes, None)
+        # An output that only some rows have a target for keeps its scale. Those come last.
+        arrays, own = self.arrays, slice(self.classes, int(np.isfinite(targets).all(axis=0).sum()))
         (mean, spread), new_mean = arrays["scales"][:, own], targets[:, own].mean(axis=0)
         new_spread = targets[:, own].std(axis=0)
         new_spread = np.where(new_spread > 1e-6 * (1 + abs(new_mean)), new_spread, spread)
@@ -118,7 +123,8 @@ class Network:
         ramps, first, second, outputs = self._layers(inputs)
         mean, spread = arrays["scales"]
         # Cross-entropy after a softmax and squared error have the same gradient.
-        error = (outputs - (targets - mean) / spread).clip(-3, 3) * (weights / len(inputs))
+        error = np.nan_to_num(outputs - (targets - mean) / spread, False).clip(-3, 3)
+        error *= weights / len(inputs)
         at_second = error @ arrays["last"].T * (second > 0)
         at_first = at_second @ arrays["second"].T * (first > 0)
         gradients = {

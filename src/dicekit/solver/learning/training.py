@@ -7,32 +7,39 @@ The window grows with the run, so that early play is soon forgotten, and the sca
 """
 
 import collections
-import contextlib
 import math
 import random
 import statistics
 import time
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
 from dicekit.solver.learning.method import Episode, Exploration, Method
 from dicekit.solver.learning.network import Network, Singles
 
-__all__ = ["train"]
+__all__ = ["Run", "clock", "train"]
 
-_BATCH, _REUSE = 256, 8  # how many positions a step has, and how often each is used
-_RATE, _NOISE, _TRACES, _TRUST = 2e-3, 0.2, 40, 2
-_WINDOW_SHARE, _LEAST_WINDOW, _MOST_WINDOW = 0.1, 2000, 100_000
+_BATCH, _LAST_STEPS = 256, 200  # the positions of a step; the steps after Ctrl-C
+_NOISE, _TRUST, _LEAST_WINDOW = 0.2, 2, 2000
 _WINDOW_BYTES = 200_000_000
 _NEW_RAMPS = (0.04, 0.2)  # the shares of the run at which better play has met new values
-_clock = time.monotonic
+clock = time.monotonic
+
+
+class Run(NamedTuple):
+    """When a run of training ends, and the games that it goes on from."""
+
+    games: float
+    deadline: float  # by `clock`
+    earlier_games: int
 
 
 def train(
     method: Method,
-    games: float,
-    seconds: float,
+    start: Network | None,
+    run: Run,
     seed: str,
     show: Callable[[float, int, float], None],
 ) -> tuple[Network, int]:
@@ -40,64 +47,92 @@ def train(
 
     `show` is told the share that is done, the games so far, and their mean result of late.
     """
-    rng = random.Random(seed)
-    trainer, settings = _Trainer(method, np.random.default_rng(rng.getrandbits(64))), Exploration()
+    rng, settings = random.Random(seed), Exploration()
+    trainer = _Trainer(method, start, np.random.default_rng(rng.getrandbits(64)))
     results: collections.deque[float] = collections.deque(maxlen=300)
-    played, start, shown = 0, _clock(), 0.0
-    side_by_side = int(min(64, 1 + games / 100))
-    with contextlib.suppress(KeyboardInterrupt):
+    played, begun, shown = 0, clock(), 0.0
+    seconds, side_by_side = max(run.deadline - begun, 1e-9), int(min(64, 1 + run.games / 100))
+    if start:
+        _settle(settings, method, 1.0)
+    try:
         for episode in method.episodes(trainer.network, settings, rng, side_by_side):
-            done = max(played / games, (_clock() - start) / seconds)
-            if done >= 1 and played:
+            done = min(max(played / run.games, (clock() - begun) / seconds), 1.0)
+            if done == 1:
                 break
+            # Learning goes on as if this run and the earlier ones were one long run.
+            earlier = run.earlier_games * done / played if played else math.inf
+            progress = 1 - (1 - done) / (1 + earlier) if start else done
             if episode:
-                if episode.result is not None:
-                    played += 1
-                    results.append(episode.result)
-                trainer.take(episode, min(done, 1))
+                played += episode.result is not None
+                results += [] if episode.result is None else [episode.result]
+                trainer.take(episode, done, progress)
             if trainer.has_begun:
-                settings.noise = _NOISE * (1.3 - done) + 3 * math.exp(-40 * done)
-                settings.traces, settings.trust = _TRACES * done, min(_TRUST * done, 1)
+                _settle(settings, method, progress)
             if done > shown + 0.005 and results:
                 show(shown := done, played, statistics.fmean(results))
-    if not played:
-        raise KeyboardInterrupt
+    except KeyboardInterrupt:
+        if not played:
+            raise
+        trainer.cool_down()
     return trainer.network, played
 
 
+def _settle(settings: Exploration, method: Method, progress: float) -> None:
+    settings.noise = _NOISE * (1.3 - progress) + 3 * math.exp(-40 * progress)
+    settings.traces, settings.trust = method.training.traces * progress, min(_TRUST * progress, 1)
+    settings.progress = progress
+
+
 class _Trainer:
-    def __init__(self, method: Method, rng: np.random.Generator) -> None:
-        self.network = Network.new(method.classes, len(method.weights), rng)
-        self._weights, self._rng = np.array(method.weights, np.float32), rng
+    def __init__(self, method: Method, start: Network | None, rng: np.random.Generator) -> None:
+        self.network = Network.new(method.classes, len(method.weights), method.training.hidden, rng)
+        if start:
+            self.network = Network(start.classes, {k: v.copy() for k, v in start.arrays.items()})
+        self._method, self._weights, self._rng = method, np.array(method.weights, np.float32), rng
         self._rows = np.zeros((0, 0), np.float32)  # a ring of inputs, each with its targets
         self._seen = self._steps = 0
-        self._ramps_due = [0.0, *_NEW_RAMPS]
+        self._ramps_due = [*[0.0] * (not start), *_NEW_RAMPS]
 
     @property
     def has_begun(self) -> bool:
         return self._steps > 0
 
-    def take(self, episode: Episode, done: float) -> None:
+    def take(self, episode: Episode, done: float, progress: float) -> None:
         rows, outputs = np.hstack([episode.inputs, episode.targets]), len(self._weights)
         if not self._seen:
-            size = min(_MOST_WINDOW, _WINDOW_BYTES // (4 * rows.shape[1]))
+            size = min(self._method.training.most_window, _WINDOW_BYTES // (4 * rows.shape[1]))
             self._rows = np.zeros((size, rows.shape[1]), np.float32)
         self._rows[(self._seen + np.arange(len(rows))) % len(self._rows)] = rows
         self._seen += len(rows)
         if self._seen < _LEAST_WINDOW / 2 and done < 0.02:
             return
-        if self._ramps_due and done >= self._ramps_due[0]:
-            self._ramps_due.pop(0)
-            self.network.add_ramps(self._some(5000)[:, :-outputs], self._rng)
-        rate = _RATE * (0.02 + (1 - done) ** 2)
-        while self._steps * _BATCH < self._seen * _REUSE:
-            if not self._steps % 20:
-                self.network.rescale(self._some(2000)[:, -outputs:])
-            batch = self._some(_BATCH)
-            self.network.fit(batch[:, :-outputs], batch[:, -outputs:], self._weights, rate)
-            self._steps += 1
+        if (
+            self._ramps_due
+            and done >= self._ramps_due[0]
+            and (not self._ramps_due.pop(0) or progress < 0.5)
+        ):
+            linear = frozenset(self._method.linear)
+            self.network.add_ramps(self._some(5000)[:, :-outputs], linear, self._rng)
+        while self._steps * _BATCH < self._seen * self._method.training.reuse:
+            self._step(progress)
+
+    def cool_down(self) -> None:
+        """Take some small steps, as at the end of a run, for one that was stopped early."""
+        for _ in range(min(self._steps, _LAST_STEPS)):
+            self._step(0.9)
+
+    def _step(self, progress: float) -> None:
+        outputs, rate = (
+            len(self._weights),
+            self._method.training.rate * (0.02 + (1 - progress) ** 2),
+        )
+        if not self._steps % 20:
+            self.network.rescale(self._some(2000)[:, -outputs:])
+        batch = self._some(_BATCH)
+        self.network.fit(batch[:, :-outputs], batch[:, -outputs:], self._weights, rate)
+        self._steps += 1
 
     def _some(self, count: int) -> Singles:
-        window = max(_LEAST_WINDOW, int(_WINDOW_SHARE * self._seen))
+        window = max(_LEAST_WINDOW, int(self._method.training.window_share * self._seen))
         ages = self._rng.integers(min(window, self._seen, len(self._rows)), size=count)
         return self._rows[(self._seen - 1 - ages) % len(self._rows)]

@@ -25,7 +25,7 @@ const named = (name) => playerName(name, table.seats.map((seat) => seat.name));
 const ousterOf = (name) => new Map(table.ousted).get(name);
 const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 const button = (text, onclick) => element("button", { onclick }, text);
-const fairBot = () => table.bots[Math.floor(table.bots.length / 2)]; // they come weakest first
+const fairBot = () => table.bots[Math.floor(table.bots.length / 2)]; // the middle of the ladder
 const isPlaying = () => table.you && !table.screen?.result && !table.screen?.left.includes(table.you);
 const ownBot = () => table.seats.find((seat) => seat.name === table.you)?.bot;
 const isDue = () => !!table.screen?.to_move.includes(table.you) && !ownBot();

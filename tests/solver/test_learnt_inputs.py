@@ -1,0 +1,124 @@
+"""What a network is shown, and the look through the next throw, against plain models."""
+
+import attrs
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from crossings import Crossings
+from dicekit import Game, Pile, Roll, bots, per_player
+from dicekit.simulation import simulate
+from dicekit.solver import learn, load
+from dicekit.solver.learning.comparisons import compared
+from dicekit.solver.learning.inputs import details_for, sample_for
+from dicekit.solver.learning.lookahead import Lookahead
+from liars_dice import LiarsDice
+from tests.card_games import Shedding
+from tests.helpers import ROOT
+from tests.own_games import Counted, Race, Three, variant
+from tests.recursion import throws
+
+SQUARES = st.lists(st.integers(-1, 20), min_size=6, max_size=6)
+BY_SEAT = [[0, 1], [2, 3], [4, 5]]
+
+
+def one(comparison, numbers):
+    return compared([comparison], np.array([numbers], np.float32))[0][0].tolist()
+
+
+@given(SQUARES)
+def test_pieces_are_counted_by_square_and_by_distance(squares):
+    passed = [sum(squares[at] > n for at in own) for own in BY_SEAT for n in range(-1, 20)]
+    assert one(["progress", BY_SEAT, -1, 20], squares) == passed
+    pairs = [(a, b) for a in squares[:2] for b in squares[2:] if -1 < min(a, b) <= max(a, b) < 20]
+    wanted = [
+        sum(pair[whose] + 1 + 21 / 4 for pair in pairs if pair[1] - pair[0] == distance)
+        for whose in (0, 1)
+        for distance in range(-21, 22)
+    ]
+    assert one(["distances", BY_SEAT, -1, 20], squares) == pytest.approx(wanted)
+
+
+@given(SQUARES, st.lists(st.integers(0, 9), min_size=2, max_size=2))
+def test_places_are_summed_by_who_leads(counts, worths):
+    leads = [counts[place] - max(counts[place + 2], counts[place + 4]) for place in (0, 1)]
+    signs = [(lead > 0) - (lead < 0) for lead in leads]
+    wanted = [sum(signs), sum(map(int.__mul__, signs, worths))]
+    assert one(["places", BY_SEAT, [[6, 7]]], counts + worths)[:2] == wanted
+    assert one(["leads", BY_SEAT], counts) == leads
+
+
+@attrs.frozen
+class Cluttered(Counted):
+    deck: Pile = Pile(range(50))
+    history: tuple = ()
+    holder: int | None = None
+    lives: tuple = per_player(0)
+
+
+def test_a_deck_and_a_history_are_brief_and_a_seat_is_relative():
+    def apply(self, state, move, thrown):
+        after, events = Race.apply(self, state, move, thrown)
+        after = after.replace(history=(*state.history, *thrown), holder=state.seat)
+        after = after.replace(deck=Pile(range(len(state.deck) - 1)))
+        return after.replace_own(lives=state.turn), events
+
+    rules = variant(Race, start=lambda s, p: Cluttered.new(s, p), apply=apply)
+    rules.search_key = lambda self, state: (state.deck, state.history, state.holder, state.lives)
+    details = details_for(sample_for(rules(target=20), 2))
+    shapes = {name: shape[0] for name, _, shape in details["fields"]}
+    assert (shapes["deck"], shapes["history"], "points" in shapes) == ("recent", "recent", False)
+    assert [kind for kind, *_ in details["plan"]] == ["seat", "leads"]
+
+
+def test_holds_merge_only_where_places_do_not_matter():
+    rules = variant(Three, order_matters=True)()
+    assert details_for(sample_for(rules, 1))["by_hold"]
+    assert not details_for(sample_for(Crossings(), 1))["by_hold"]
+    game = Game(rules)
+    game.play(Roll(), [2] * rules.dice_count)
+    rolls = [first for first, _, move in Lookahead(rules, True).leaves(game.state) if move == first]
+    assert sorted(len(roll.hold) for roll in rolls) == [*range(rules.dice_count)]
+
+
+def test_a_move_is_judged_through_the_next_throw():
+    learnt = learn(Race(target=12), 2, games=30, seed=1)
+    game = Game(learnt.rules, 2)
+    game.play("roll", "4")
+    deep = {each.move: each.expected for each in learnt.advise(game.state)}[Roll()]
+    learnt._method.details["replies"] = 0
+    chances = [
+        (p, learnt.win_chances(after)["Player 1"]) for after, p in throws(game.state, Roll())
+    ]
+    assert deep == pytest.approx(sum(p * own for p, own in chances), abs=1e-5)
+
+
+def test_a_bluffer_sees_only_its_own_cup_and_mixes_its_moves(tmp_path):
+    rules = LiarsDice(dice_each=1)
+    learn(rules, games=1500, seed=1).save(tmp_path / "liars.learnt")
+    learnt, answers = load(tmp_path / "liars.learnt", rules), []
+    for hidden in "2", "6":
+        game = Game(rules, 2)
+        game.play("roll", "3"), game.play("roll", hidden)
+        state = game.state
+        answers.append((learnt.strategy(state), learnt.advise(state), learnt.win_chances(state)))
+    assert answers[0] == answers[1] and learnt.exploitability is None
+    assert len(answers[0][0]) > 1 and sum(answers[0][0].values()) == pytest.approx(1)
+    table = [bots.following(learnt), bots.random_bot()]
+    assert simulate(rules, table, 300, seed=1).by_bot[0].win_rate > 0.65
+
+
+def test_three_players_with_hands_learn_to_score():
+    table = [bots.following(learn(Shedding(), 3, games=300, seed=1)), *[bots.random_bot()] * 2]
+    assert simulate(Shedding(), table, 100, seed=1).by_bot[0].win_rate > 0.7
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("name", "rules", "expected"),
+    [("race_2", Race(target=12), 0.50027), ("shedding", Shedding(), 0.50000)],
+)
+def test_files_of_format_2_keep_opening_and_stay_fresh(name, rules, expected):
+    learnt = load(ROOT / "tests" / "saves" / f"{name}.learnt", rules)
+    assert learnt.expected == pytest.approx(expected, abs=1e-4)
