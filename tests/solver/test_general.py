@@ -162,7 +162,6 @@ def ends_in_the_third_round(self, state, move, thrown):
     ("rules", "words"),
     [
         (variant(Race, search_key=lambda _, s: (s.seat, *s.totals.values()))(), "points="),
-        (variant(Race, search_key=lambda _, s: (s.seat, s.points))(), "search_key"),
         (variant(Race, search_key=lambda _, s: (*s.totals.values(), s.points))(), "seat"),
         (variant(Race, apply=ends_in_the_third_round)(target=12), "turn="),
         (variant(Three, moves=first_die_stays)(), "order_matters"),
@@ -173,6 +172,14 @@ def ends_in_the_third_round(self, state, move, thrown):
 def test_a_wrong_key_is_caught_by_the_solver_and_by_the_checker(rules, words):
     error = error_of(expected, solve_duel if isinstance(rules, Race) else solve, rules)
     assert (error.code, words in error.message) == ("bad_rules", True)
+    with pytest.raises(AssertionError, match="search_key"):
+        check_rules(rules, games=10)
+
+
+def test_a_duel_adds_the_totals_that_a_key_leaves_out():
+    rules = variant(Race, search_key=lambda _, s: (s.seat, s.points))(target=10)
+    assert expected(solve_duel, rules) == pytest.approx(0.709424, abs=1e-6)
+    assert error_of(expected, solve, rules).code == "bad_rules"  # as the rules do read them
     with pytest.raises(AssertionError, match="search_key"):
         check_rules(rules, games=10)
 

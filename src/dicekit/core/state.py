@@ -288,7 +288,7 @@ class State:
 class _Copiers:
     """The commonest changes to one class of state. A solver makes millions of them."""
 
-    def __init__(self, kind: type[State]) -> None:
+    def __init__(self, kind: Any) -> None:
         fields = fields_of(kind)
         self.replace = fields.replace
         self.with_cards, self.with_throw = fast_setter(kind, "cards"), fast_setter(kind, "throw")
@@ -300,7 +300,7 @@ class _Copiers:
         # Rules call `replace` in every move, and a method made for their class takes half the time.
         if inspect.unwrap(kind.replace) is _replace:
             method = fast_replace_method(kind, _replace)
-            kind.replace = method if method is _replace else functools.wraps(_replace)(method)  # type: ignore[method-assign, assignment]
+            kind.replace = method if method is _replace else functools.wraps(_replace)(method)
 
 
 _replace = State.replace

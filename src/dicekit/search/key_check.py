@@ -5,13 +5,16 @@ so this compares a sample. The solver and `check_rules` both use it.
 """
 
 import functools
+import itertools
 import math
+import operator
 import random
 from collections.abc import Hashable
 from typing import Any, NoReturn
 
 import attrs
 
+from dicekit.core.boxes import boxes_of
 from dicekit.core.dice import Dice
 from dicekit.core.moves import Move
 from dicekit.core.scorecard import Scorecard
@@ -19,7 +22,7 @@ from dicekit.core.state import State, own_fields
 from dicekit.rules.referee import referee_for, traits_of
 from dicekit.rules.ruleset import RuleSet
 from dicekit.search.graph import Graph
-from dicekit.search.transitions import Transitions, as_chances, totals_of
+from dicekit.search.transitions import Transitions, as_chances, totals_of, with_points
 from dicekit.support.errors import InvalidInput
 from dicekit.support.progress import Advance, no_progress
 from dicekit.support.wording import quoted
@@ -33,6 +36,7 @@ _PLAYED_WORK = 40_000  # the most for the games of `check_rules`, for each numbe
 # Under the author's own key, twins that differ only in their past are all compared for so many
 # moves, and then this share of them.
 _THOROUGH_WORK, _SAMPLED = 2_000, 0.05
+_PROBING_WORK, _PROBES_PER_NODE = 10_000, 200  # for positions with points added
 
 
 def merges_positions(rules: RuleSet[Any]) -> bool:
@@ -41,17 +45,19 @@ def merges_positions(rules: RuleSet[Any]) -> bool:
 
 
 def _compare_twins(transitions: Transitions, one: State, other: State) -> None:
-    """Refuse two positions with one key, if their seats, totals or moves differ."""
-    futures = [_future(transitions, state) for state in (one, other)]
+    """Refuse two positions with one key, if their seats or moves differ, or totals that count."""
+    are_level = totals_of(one) == totals_of(other)
+    futures = [_future(transitions, state, are_level) for state in (one, other)]
     unmatched = [
         move for a, b in (futures, futures[::-1]) for key, move in a.items() if key not in b
     ]
     if one.seat != other.seat:
         fault = "another seat is to move"
-    elif _standing(one) != _standing(other):
+    elif not (are_level or transitions.merges_totals):
         fault = "their totals differ"
     elif unmatched:
         fault = f"{quoted(unmatched[0])} in one has no match in the other"
+        fault += "" if are_level else ", which has other totals"
     else:
         return
     raise _wrong_key(transitions.rules, one, other, fault)
@@ -104,7 +110,7 @@ class KeyCheck:
             state = twins.pop(node, graph.states[node] if self._shuffle else None)
             if state is not None and not state.over:
                 is_due = transitions.applied < sample_from or self._rng.random() < _SAMPLED
-                if is_due or not _differ_only_in_their_past(state, graph.states[node]):
+                if is_due or not self._differ_only_in_their_past(state, graph.states[node]):
                     self.position(state, node)
             if not node % 1024:
                 advance(1024)
@@ -113,10 +119,32 @@ class KeyCheck:
         for _ in range(_PLAYOUTS_PER_NODE * (len(graph.states) - first)):
             if self._transitions.applied < end:
                 self._play_out(root, end)
+        self.other_totals(work)
+
+    def other_totals(self, work: int = 0) -> None:
+        """Refuse a key that has merged different totals, if the rules play otherwise with more."""
+        graph, transitions, rng = self._graph, self._transitions, self._rng
+        if not graph.has_shifted or boxes_of(self._rules):
+            return
+        states = [state for state in graph.states[graph.probed :] if not state.over]
+        rng.shuffle(states)
+        end, signs = transitions.applied + _PROBING_WORK + work // 10, sorted(graph.gain_signs)
+        for state in itertools.chain.from_iterable([states] * _PROBES_PER_NODE):
+            if transitions.applied > end:
+                break
+            for points in rng.randint(1, 30), 10 ** rng.randint(0, 3), 10**6:
+                seat = rng.randrange(len(state.players))
+                probe = with_points(state, seat, points * rng.choice(signs or [1]))
+                if transitions.key(probe) == transitions.key(state):
+                    _compare_twins(transitions, state, probe)
+        graph.probed = len(graph.states)
 
     def position(self, state: State, node: int) -> None:
         """Refuse a position that differs from the first one of its node."""
-        signatures = []
+        first, signatures = self._graph.states[node], []
+        if self._graph.shift(state, node):
+            _compare_twins(self._transitions, first, state)
+            return
         for branch in self._transitions.branches(state, self._graph.is_best):
             signature = self._afterstates.get(branch.afterstate)
             if signature is None:
@@ -125,10 +153,11 @@ class KeyCheck:
                 if branch.afterstate is not None:
                     self._afterstates[branch.afterstate] = signature
             signatures.append(signature)
-        first = self._graph.states[node]
         expected = set(map(self._stored_signature, self._graph.chance_nodes(node)))
         if set(signatures) != expected or _standing(state) != _standing(first):
             self._explain(first, state)
+        if self._graph.has_shifted and state is not first:
+            _compare_twins(self._transitions, first, state)  # which also compares the gains
 
     def played(self, state: State, move: Move) -> None:
         """Check a move of a random game, against the positions that earlier calls have met."""
@@ -153,6 +182,7 @@ class KeyCheck:
         node = self._graph.index.get(self._transitions.key(state), -1)
         if node >= 0:
             self._graph.twins[node] = state
+            self._graph.shift(state, node)
         return node
 
     def _play_out(self, state: State, end: int) -> None:
@@ -163,6 +193,8 @@ class KeyCheck:
             before, state = state, referee.afterstate(state, branch.move, thrown)
             state, transitions.applied = referee.settled(state, self._rng), transitions.applied + 1
             node = self._graph.index.get(transitions.key(state))
+            if node is None and state.over and self._graph.has_shifted:
+                return  # with other totals than any ending of the graph
             if node is None:
                 _compare_order(
                     transitions, before, branch.move, branch.throw.sorted(thrown), thrown
@@ -181,12 +213,11 @@ class KeyCheck:
             self._rules, first, twin, "their moves do not always lead to the same keys"
         )
 
-
-def _differ_only_in_their_past(one: State, other: State) -> bool:
-    """Say whether only the turn, the throw, the dice or the cards' entries differ."""
-    if one.seat != other.seat or own_fields(one, State) != own_fields(other, State):
-        return False
-    return one.cards is other.cards or totals_of(one) == totals_of(other)
+    def _differ_only_in_their_past(self, one: State, other: State) -> bool:
+        """Say whether only the turn, the throw, the dice or what the key omits of cards differs."""
+        if one.seat != other.seat or own_fields(one, State) != own_fields(other, State):
+            return False
+        return self._graph.has_shifted or totals_of(one) == totals_of(other)
 
 
 def _signature(chances: dict[int, float]) -> int:
@@ -202,10 +233,16 @@ def _standing(state: State) -> list[int]:
     return [state.seat, *[card.total for card in state.cards]]
 
 
-def _future(transitions: Transitions, state: State) -> dict[Hashable, str]:
-    """Return the text of a move for each spread of keys that a move here leads to."""
+def _future(transitions: Transitions, state: State, with_winners: bool) -> dict[Hashable, str]:
+    """Return the text of a move for each spread of keys and gains that a move here leads to."""
+
+    def name(after: State) -> Hashable:
+        key = transitions.key(after) if with_winners or not after.over else None
+        return key, *map(operator.sub, totals_of(after), before)
+
+    before = totals_of(state)
     return {
-        _rounded(transitions.chances(state, branch, transitions.key)): str(branch.move)
+        _rounded(transitions.chances(state, branch, name)): str(branch.move)
         for branch in transitions.branches(state)
     }
 

@@ -74,8 +74,8 @@ class SizeLimit:
     def _refusal(self, limit: str) -> InvalidInput:
         rules, growing = self._graph.transitions.rules, self._growing()
         advice = (
-            "Leave out of search_key all that the rules do not read. If a total has no bound, "
-            "no key can help, from any position: give it one in the rules."
+            "Leave out of search_key all that the rules do not read. That may include the totals. "
+            "If one that counts has no bound, no key can help: give it one in the rules."
         )
         if not traits_of(rules).has_key:
             advice = (

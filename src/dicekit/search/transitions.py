@@ -1,11 +1,13 @@
 """One step ahead: where each move of a position leads, and with what chances."""
 
+import contextlib
 import random
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, TypeAlias, TypeVar
 
 import attrs
 
+from dicekit.core.boxes import boxes_of
 from dicekit.core.chances import Throw
 from dicekit.core.dealing import pending_deals
 from dicekit.core.dice import Dice, in_any_order, picked, trusted_dice
@@ -14,8 +16,18 @@ from dicekit.core.moves import Move, Roll
 from dicekit.core.state import State, asking_of, eliminated_of, is_plain
 from dicekit.rules.referee import Outcomes, referee_for, traits_of
 from dicekit.rules.ruleset import RuleSet
+from dicekit.support.caching import cached_on_instance
 
-__all__ = ["Branch", "IsBest", "Transitions", "add_up", "as_chances", "totals_of"]
+__all__ = [
+    "Branch",
+    "IsBest",
+    "KeptTotal",
+    "Transitions",
+    "add_up",
+    "as_chances",
+    "totals_of",
+    "with_points",
+]
 
 _Name = TypeVar("_Name", bound=Hashable)
 
@@ -39,6 +51,34 @@ def totals_of(state: State) -> tuple[int, ...]:
     return tuple([card.total for card in state.cards])
 
 
+def with_points(state: State, seat: int, points: int) -> State:
+    """Return a position with points added to a seat's card, which has no boxes."""
+    cards = [*state.cards]
+    cards[seat] = cards[seat].add("points", points)
+    return state.replace(cards=tuple(cards))
+
+
+@cached_on_instance
+def _may_leave_out_totals(rules: RuleSet[Any]) -> bool:
+    """Say whether positions with different totals may have one `search_key`."""
+    traits = traits_of(rules)
+    if not traits.has_key or traits.inherits_key:
+        return False
+    if boxes_of(rules):  # whose totals cannot be changed at will
+        return True
+    state = referee_for(rules).opening(traits.usual_players, random.Random(0))
+    with contextlib.suppress(Exception):  # a key that trips over such totals reads them
+        return any(
+            rules.search_key(with_points(state, seat, 10**6))
+            == rules.search_key(with_points(state, seat, 2 * 10**6))
+            for seat in range(len(state.players))
+        )
+    return False
+
+
+KeptTotal: TypeAlias = Callable[[int], int] | None
+"""What is added to a key that leaves out a total: all of it (`int`), a part, or nothing."""
+
 IsBest: TypeAlias = Callable[[Ending, int], bool]
 """Says whether nothing could be better for a seat than this ending."""
 
@@ -54,33 +94,43 @@ class Branch:
 
 
 class Transitions:
-    """The steps of one rule set. It counts the moves that the rules have `listed` and `applied`."""
+    """The steps of one rule set. It counts the moves that the rules have `listed` and `applied`.
 
-    def __init__(self, rules: RuleSet[Any]) -> None:
+    Attributes:
+        search_key: That of the rules, with what is `kept` of any totals that it leaves out.
+        merges_totals: Whether positions with different totals may still have one key.
+    """
+
+    def __init__(self, rules: RuleSet[Any], kept: KeptTotal = None) -> None:
         self.rules, self.listed, self.applied = rules, 0, 0
         self._referee = referee_for(rules)
-        self._search_key = rules.search_key
+        self.search_key: Callable[[State], Hashable] = rules.search_key
+        self.merges_totals = _may_leave_out_totals(rules) and kept is not int
+        if kept and _may_leave_out_totals(rules):
+            self.search_key = lambda state: (rules.search_key(state), *map(kept, totals_of(state)))
         self._no_dice = trusted_dice((), rules.sides, None)
         self._rolls_alike = traits_of(rules).family.rolls_depend_on_hold_alone()
 
     def key(self, state: State) -> Hashable:
         """Return `search_key`, completed by what that need not cover."""
         if is_plain(state):
-            return self._search_key(state)
+            return self.search_key(state)
         if state.over:
             return Ending, ending_of(state)  # the class keeps it apart from any key of the rules
         asking, out = asking_of(state), state.left + eliminated_of(state)
         asked = (asking.asker, asking.waiting) if asking and asking.waiting else ()
         if out or asked:
             seats = [frozenset(map(state.players.index, each)) for each in (out, state.left)]
-            return Ending, self._search_key(state), *seats, asked
-        return self._search_key(state)
+            return Ending, self.search_key(state), *seats, asked
+        return self.search_key(state)
 
     def branches(self, state: State, is_best: IsBest | None = None) -> list[Branch]:
         """Return a position's moves; or just one, if it ends the game in a way that `is_best`."""
         referee, branches = self._referee, []
         best: dict[Ending, Branch] = {}
-        rest = (state.throw, self.key(state.replace(dice=None))) if self._rolls_alike else None
+        rest = None
+        if self._rolls_alike:
+            rest = state.throw, totals_of(state), self.key(state.replace(dice=None))
         moves = referee.playable(state)
         self.listed += len(moves)
         for move in moves:
@@ -100,6 +150,12 @@ class Transitions:
                 best[ending] = branches[-1]
         # Of several, one that does not depend on the order of the moves, so that twins agree.
         return [best[max(best)]] if best else branches
+
+    def following(self, state: State, branch: Branch) -> Outcomes[State]:
+        """Return the positions that a branch leads to, and their weights."""
+        if branch.after is not None:
+            return [branch.after], (1,)
+        return self.outcomes(state, branch.move, branch.throw.outcomes, branch.throw.weights)
 
     def chances(
         self,

@@ -32,15 +32,20 @@ class Edges(NamedTuple):
     edge_starts: Ints
     targets: NDArray[np.int32]
     chances: Floats
+    shifts: Floats  # by (seat, chance node), what is added to the mean value; without rows if none
 
     @classmethod
-    def of(cls, graph: Graph, first: int) -> "Edges":
-        """Return those of a graph's nodes from `first` on."""
+    def of(cls, graph: Graph, first: int, point_value: int = 0) -> "Edges":
+        """Return those of a graph's nodes from `first` on, given what a shifted point is worth."""
         move_starts, starts = (np.array(x, np.intp) for x in (graph.move_starts, graph.edge_starts))
         nodes, chances = np.arange(len(graph.states)), np.array(graph.weights)
         chances /= np.repeat(np.add.reduceat(chances, starts[:-1]), np.diff(starts))
         moves, targets = np.array(graph.moves), np.array(graph.targets)
-        every = cls(nodes, move_starts, moves, starts, targets, chances)
+        seats = len(graph.states[0].players) if graph.shifts and point_value else 0
+        shifts = np.zeros((seats, len(starts) - 1))
+        if seats:
+            shifts[:, list(graph.shifts)] = point_value * np.array(list(graph.shifts.values())).T
+        every = cls(nodes, move_starts, moves, starts, targets, chances, shifts)
         return every.only(np.flatnonzero((nodes >= first) & (np.diff(move_starts) > 0)))
 
     def stages(self) -> list["Edges"]:
@@ -71,7 +76,8 @@ class Edges(NamedTuple):
         used, moves = np.unique(self.moves[items], return_inverse=True)
         edges, edge_starts = row_items(self.edge_starts, used)
         targets, chances = self.targets[edges], self.chances[edges]
-        return Edges(self.nodes[rows], move_starts, moves, edge_starts, targets, chances)
+        shifts = self.shifts[:, used]
+        return Edges(self.nodes[rows], move_starts, moves, edge_starts, targets, chances, shifts)
 
     def means(self, values: NDArray[Any]) -> NDArray[Any]:
         """Given a value for every node of the graph, return the mean after each move."""

@@ -11,7 +11,7 @@ import functools
 import gc
 import os
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,24 +22,40 @@ from dicekit.core.moves import Move, with_leftmost_hold
 from dicekit.core.state import State, StateT
 from dicekit.rules.referee import traits_of
 from dicekit.rules.ruleset import RuleSet
-from dicekit.search.graph import Graph
+from dicekit.search.graph import Graph, Option
 from dicekit.search.key_check import KeyCheck, merges_positions
 from dicekit.search.size_limit import MAX_GRAPH_BYTES, SizeLimit
-from dicekit.search.transitions import IsBest
+from dicekit.search.transitions import IsBest, KeptTotal, Transitions
 from dicekit.solver.arrays import Floats
 from dicekit.solver.cache import cached_method
 from dicekit.solver.distribution import Distribution
 from dicekit.solver.edges import Edges
 from dicekit.solver.solution import TIE, Advice, DuelSolution, Solution, ranked
-from dicekit.solver.value_iteration import endless_node, follow_best, solve_by_seat, solve_opposed
+from dicekit.solver.value_iteration import (
+    NEGLIGIBLE,
+    endless_node,
+    follow_best,
+    solve_by_seat,
+    solve_opposed,
+)
 from dicekit.support.caching import ProcessLock, cached_property
 from dicekit.support.errors import InvalidInput
 from dicekit.support.progress import progress_bar
 
-__all__ = ["GeneralDuel", "GeneralSolution", "GeneralTarget", "GeneralWins", "general_solver"]
+__all__ = [
+    "GeneralDuel",
+    "GeneralSolution",
+    "GeneralTarget",
+    "GeneralWins",
+    "constant_sum",
+    "general_solver",
+    "without_cycle_collection",
+]
 
 
 _ROUNDING = 1e-12
+_MAX_FOLLOWED = 2_000_000  # moves applied, for the spread of totals that the key leaves out
+_ADVICE_WORK = 20  # about how many of them each listed move costs in advice
 
 
 class _Question(NamedTuple):
@@ -48,6 +64,16 @@ class _Question(NamedTuple):
     payoff: Callable[[Ending, int], float]  # of an ending, for a seat
     is_best: IsBest | None = None
     needs_constant_sum: bool = False
+    point_value: int = 0  # if the payoff is the total, or its negative. The key may then omit it
+    target: int | None = None  # if all that matters is whether a total is beyond this
+
+
+class _MixedGainsError(Exception):
+    """Totals that were merged as being beyond the target can come back to it."""
+
+
+def _clamped(target: int, sign: int, total: int) -> int:
+    return min(sign * total, sign * target + 1)
 
 
 def _points(sign: int, ending: Ending, seat: int) -> float:
@@ -80,30 +106,56 @@ class _Solver:
     ) -> None:
         self._rules, self._question, self._players = rules, question, players
         self._max_work = max_work
+        self._gain_signs = [] if question.target is None else [1, -1]  # that are still possible
         self._forget()
 
     def _forget(self) -> None:
-        self.graph, self._bytes = Graph(self._rules, self._question.is_best), 0
+        kept: KeptTotal = None if self._question.point_value else int
+        if self._gain_signs and self._question.target is not None:
+            kept = functools.partial(_clamped, self._question.target, self._gain_signs[0])
+        self.graph, self._bytes = Graph(self._rules, self._question.is_best, kept), 0
         self.values = np.zeros((self._players, 0))  # by (seat, node)
 
     def learn(
         self, states: Sequence[State], max_positions: int, progress: bool | None
-    ) -> tuple[list[int], dict[Move, dict[int, float]]]:
+    ) -> tuple[list[int], dict[Move, Option]]:
         """Solve all that can follow some positions. Return their nodes, and the first's options."""
+        while True:
+            try:
+                return self._learn(states, max_positions, progress)
+            except _MixedGainsError:
+                del self._gain_signs[0]
+                self._forget()
+
+    def value(self, state: State, node: int) -> Floats:
+        """Return a position's value for each seat, given its node."""
+        shift = np.array(self.graph.shift(state, node) or 0)
+        return np.asarray(self.values[:, node] + self._question.point_value * shift)
+
+    def _check_limits(self, check_size: Callable[[int], None], coming: int) -> None:
+        if self._gain_signs and -self._gain_signs[0] in self.graph.gain_signs:
+            raise _MixedGainsError
+        check_size(coming)
+
+    def _learn(
+        self, states: Sequence[State], max_positions: int, progress: bool | None
+    ) -> tuple[list[int], dict[Move, Option]]:
         is_full, root = self._bytes > MAX_GRAPH_BYTES * 0.8, states[0]
         if is_full and self.graph.transitions.key(root) not in self.graph.index:
             self._forget()
         graph, first = self.graph, len(self.graph.states)
         roll_back = graph.checkpoint()
         limit = SizeLimit(graph, max_positions, MAX_GRAPH_BYTES - self._bytes, self._max_work)
+        graph.check_limits = functools.partial(self._check_limits, graph.check_limits)
         try:
             nodes = graph.nodes(states)
-            options = {} if root.over else dict(graph.options(root))
+            options = {} if root.over else graph.options(root)
             if len(graph.states) > first:
-                with _without_cycle_collection():
+                with without_cycle_collection():
                     self._solve_new_nodes(root, nodes[0], first, limit, progress)
             elif merges_positions(self._rules) and not root.over:
-                KeyCheck(graph).position(root, nodes[0])
+                (check := KeyCheck(graph)).position(root, nodes[0])
+                check.other_totals()
         except BaseException:  # Ctrl-C too: half a graph would give wrong answers later
             roll_back()
             self.values = self.values[:, :first]
@@ -125,7 +177,7 @@ class _Solver:
                     check.position(root, node)
                 check.new_nodes(root, first, limit.applied, lambda done: advance(done / len(new)))
         graph.twins.clear()
-        stages = Edges.of(graph, first).stages()
+        stages = Edges.of(graph, first, self._question.point_value).stages()
         if (endless := endless_node(stages, len(graph.states))) is not None:
             raise InvalidInput(
                 f"{title} might never end: some way of playing goes on for ever from "
@@ -139,8 +191,10 @@ class _Solver:
                 values[:, number] = [self._question.payoff(ending, s) for s in range(len(values))]
         seats = np.array([0] * first + [state.seat for state in new])
         known = values[:, [True] * first + [state.over for state in new]]
+        shifts = np.hstack([known[:, :0], *(each.shifts for each in stages if len(each.shifts))])
+        known = np.hstack([known, known[:, :1] + shifts])
         sides = goal_of(self._rules).side_count(self._players)
-        pot = _constant_sum(known) if sides == 2 else None
+        pot = constant_sum(known) if sides == 2 else None
         if pot is None and self._question.needs_constant_sum:
             raise InvalidInput(
                 f"in a duel one side gains just what the other loses, but the payoffs of {title} "
@@ -160,7 +214,7 @@ class _Solver:
         self.values, self._bytes = values, self._bytes + limit.bytes
 
 
-def _constant_sum(values: Floats) -> float | None:
+def constant_sum(values: Floats) -> float | None:
     """Return what two sides always get together, if one loses just what the other gains."""
     sums, tolerance = values[0] + values[1], _ROUNDING * np.abs(values).max()
     are_teams = (values[::2] == values[0]).all() and (values[1::2] == values[1]).all()
@@ -168,7 +222,7 @@ def _constant_sum(values: Floats) -> float | None:
 
 
 @contextlib.contextmanager
-def _without_cycle_collection() -> Iterator[None]:
+def without_cycle_collection() -> Iterator[None]:
     """Pause the collector, which would walk the growing graph again and again to no purpose.
 
     It is the whole process's, so it stays on wherever another thread may be making garbage.
@@ -207,7 +261,7 @@ class GeneralSolution(Solution[StateT]):
             self._units = "chance"
             return _Question(functools.partial(_share, goal), _wins_outright)
         self._sign = goal.sign
-        return _Question(functools.partial(_points, goal.sign))
+        return _Question(functools.partial(_points, goal.sign), point_value=goal.sign)
 
     @property
     def expected(self) -> float:
@@ -227,7 +281,8 @@ class GeneralSolution(Solution[StateT]):
             ]:
                 checked, (nodes, states) = len(graph.states), zip(*others, strict=True)
                 twins = solver.learn(states, self._max_positions, self._progress)[0]
-                if not np.allclose(solver.values[:, nodes], solver.values[:, twins]):
+                values = np.array([solver.value(*pair) for pair in zip(states, twins, strict=True)])
+                if not np.allclose(solver.values[:, nodes], values.T):
                     return True
         return False
 
@@ -275,11 +330,15 @@ class GeneralSolution(Solution[StateT]):
             # The graph may know only a move that wins at once, so that goes before its equals.
             first = graph.transitions.branches(state, graph.is_best)[0].move
             options = {first: options[first], **options}
+
+        def mean(option: Option) -> float:
+            shift = self._question.point_value * option.shift[state.seat] if option.shift else 0
+            return shift + float(np.dot(values[list(option.chances)], [*option.chances.values()]))
+
         means = (
-            (move, float(np.dot(values[list(chances)], list(chances.values()))))
-            for move, chances in options.items()
-            if (twin := with_leftmost_hold(move, state.dice)) is move
-            or options.get(twin) != chances
+            (move, mean(option))
+            for move, option in options.items()
+            if (twin := with_leftmost_hold(move, state.dice)) is move or options.get(twin) != option
         )
         return [Advice(each.move, self._sign * each.expected) for each in ranked(means, tie=TIE)]
 
@@ -288,7 +347,7 @@ class GeneralSolution(Solution[StateT]):
             return self._sign * self._question.payoff(ending_of(state), seat)
         with self._solver(len(state.players)) as solver:
             (node,) = solver.learn([state], self._max_positions, self._progress)[0]
-            return self._sign * float(solver.values[seat, node])
+            return self._sign * float(solver.value(state, node)[seat])
 
     def _endings(self, state: StateT) -> list[tuple[Ending, float]]:
         """Return the chance of each way that the game can end."""
@@ -296,13 +355,41 @@ class GeneralSolution(Solution[StateT]):
             return [(ending_of(state), 1.0)]
         (best,) = self.strategy(state)
         with self._solver(len(state.players)) as solver:
-            after = solver.learn([state], self._max_positions, self._progress)[1][best]
+            after = solver.learn([state], self._max_positions, self._progress)[1][best].chances
+            if solver.graph.has_shifted:
+                return self._endings_by_totals(state)
             states = solver.graph.states
             mass = np.zeros(len(states))
             mass[list(after)] = list(after.values())
             seats = np.array([each.seat for each in states])
             mass = follow_best(Edges.of(solver.graph, 0).stages(), solver.values, seats, mass)
             return [(ending_of(states[n]), float(mass[n])) for n in np.flatnonzero(mass).tolist()]
+
+    def _endings_by_totals(self, start: StateT) -> list[tuple[Ending, float]]:
+        """Play on from a position with the totals in the key, until next to no game is left."""
+        transitions, endings = Transitions(self._rules, int), []
+        level: dict[Hashable, tuple[Any, float]] = {None: (start, 1.0)}
+        most = min(self._max_work or _MAX_FOLLOWED, _MAX_FOLLOWED)
+        while sum(chance for _, chance in level.values()) > NEGLIGIBLE:
+            before, level = level, {}
+            for state, chance in before.values():
+                if transitions.applied + _ADVICE_WORK * transitions.listed > most:
+                    raise InvalidInput(
+                        f"the totals of {self._rules.title} can differ in too many ways to follow "
+                        "them all. dicekit.simulation.simulate estimates their spread.",
+                        "too_large",
+                    )
+                (move,) = self.strategy(state)
+                branch = next(each for each in transitions.branches(state) if each.move == move)
+                afters, weights = transitions.following(state, branch)
+                scale = chance / sum(weights)
+                for after, weight in zip(afters, weights, strict=True):
+                    if after.over:
+                        endings.append((ending_of(after), scale * weight))
+                    else:
+                        first, mass = level.get(key := transitions.key(after), (after, 0.0))
+                        level[key] = first, mass + scale * weight
+        return endings
 
     def _distribution(self, state: StateT) -> Distribution:
         return Distribution(
@@ -329,7 +416,7 @@ class GeneralTarget(GeneralSolution[StateT]):
         super().__init__(rules, max_positions, progress)
 
     def _ask(self, goal: Goal) -> _Question:
-        return _Question(functools.partial(_reaches, goal.sign, self._total))
+        return _Question(functools.partial(_reaches, goal.sign, self._total), target=self._total)
 
 
 class GeneralDuel(GeneralSolution[StateT], DuelSolution[StateT]):

@@ -21,10 +21,10 @@ from dicekit.solver.edges import Edges, row_items
 from dicekit.support.errors import InvalidInput
 from dicekit.support.progress import Advance
 
-__all__ = ["endless_node", "follow_best", "solve_by_seat", "solve_opposed"]
+__all__ = ["NEGLIGIBLE", "endless_node", "follow_best", "solve_by_seat", "solve_opposed"]
 
 _FEW_MOVES = 4
-_NEGLIGIBLE = 1e-14  # a chance of a game that is still going on
+NEGLIGIBLE = 1e-14  # a chance of a game that is still going on
 _PRECISION = 1e-11  # of the spread of the payoffs. Errors add up, to less than a hundred times this
 _PATIENCE = 5000  # sweeps, after which a game that seldom ends needs another way
 _MOST_TO_INVERT = 4000  # nodes
@@ -51,6 +51,7 @@ class _Chooser:
 
     def __init__(self, edges: Edges, signs: Floats) -> None:
         self._signs = signs[edges.nodes]
+        self._shifts = edges.shifts[0, edges.moves] * (1 + 1j) if len(edges.shifts) else None
         self._move_signs = edges.by_move(self._signs)
         self._firsts, counts = edges.move_starts[:-1], np.diff(edges.move_starts)
         # With few moves, a pass for each node's nth is much quicker than `reduceat`.
@@ -58,6 +59,8 @@ class _Chooser:
         self._nths = [self._firsts + np.minimum(n, counts - 1) for n in few]
 
     def __call__(self, by_move: NDArray[np.complex128]) -> NDArray[np.complex128]:
+        if self._shifts is not None:
+            by_move += self._shifts
         by_move *= self._move_signs
         if self._nths:
             pairs = functools.reduce(np.maximum, (by_move.take(n).view(float) for n in self._nths))
@@ -71,14 +74,28 @@ def solve_opposed(stages: Sequence[Edges], values: Floats, signs: Floats, advanc
     """Fill in `values` for the stages' nodes, which maximize if their sign is 1, else minimize."""
     unknown = np.concatenate([edges.nodes for edges in stages])
     known = np.delete(values, unknown)
-    scale = max(np.ptp(known), np.abs(known).max() / 100)
+    shifts = [np.abs(edges.shifts).max(initial=0) for edges in stages]
+    scale = max(np.ptp(known), np.abs(known).max() / 100, *shifts)
+    pairs = zip(shifts, stages, strict=True)
+    slack = sum(shift * _most_steps(edges, len(values)) for shift, edges in pairs if shift)
     # The real part is the lower bound and the imaginary part the upper, so one pass serves both.
     bounds = values * (1 + 1j)
-    bounds[unknown] = complex(known.min(), known.max())
+    bounds[unknown] = complex(known.min() - slack, known.max() + slack)
     for edges in stages:
         _close_bounds(edges, bounds, signs, _PRECISION * scale / min(len(stages), 30))
         advance(len(edges.nodes))
     values[:] = bounds.real
+
+
+def _most_steps(edges: Edges, count: int) -> float:
+    """Return a bound on the mean number of moves that a game makes within a stage."""
+    stays = np.zeros(count)  # the greatest chance to be there still, after `steps` more moves
+    stays[edges.nodes] = 1
+    for steps in range(1, min(_MAX_SWEEPS // 10, _MAX_EDGE_VISITS // len(edges.targets))):
+        stays[edges.nodes] = edges.most(edges.means(stays))
+        if stays.max() <= 0.5:
+            return 2 * steps
+    raise _seldom_ends()
 
 
 def _close_bounds(edges: Edges, bounds: NDArray[Any], signs: Floats, tolerance: float) -> None:
@@ -134,6 +151,8 @@ def solve_by_seat(stages: Sequence[Edges], values: Floats, seats: Ints, advance:
 def _best_moves(edges: Edges, values: Floats, seats: Ints) -> tuple[Floats, Ints]:
     """Return the means by (seat, move), and the move that each node's mover takes."""
     means = np.array([edges.means(row) for row in values])
+    if len(edges.shifts):
+        means += edges.shifts[:, edges.moves]
     own = means[edges.by_move(seats[edges.nodes]), np.arange(means.shape[1])]
     return means, edges.first_best(own)
 
@@ -161,7 +180,7 @@ def _visits(mass: Floats, sources: Ints, targets: Ints, chances: Floats) -> Floa
     inner, to, chance = sources[stays], targets[stays], chances[stays]
     visits, now = mass.copy(), mass
     for _ in range(_PATIENCE + count if count <= _MOST_TO_INVERT else 20 * _PATIENCE):
-        if now.sum() <= _NEGLIGIBLE:
+        if now.sum() <= NEGLIGIBLE:
             return visits
         now = np.bincount(to, now[inner] * chance, count).astype(float)
         visits += now
