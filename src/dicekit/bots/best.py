@@ -14,7 +14,7 @@ from dicekit.bots.bot import Opponent
 from dicekit.bots.general import RANDOM, Follow, Search, has_solver
 from dicekit.core.moves import Move
 from dicekit.core.state import State
-from dicekit.rules.referee import traits_of
+from dicekit.rules.referee import referee_for, traits_of
 from dicekit.rules.ruleset import RuleSet
 from dicekit.search.mcts import Budget
 from dicekit.support.errors import InvalidInput
@@ -22,14 +22,14 @@ from dicekit.support.errors import InvalidInput
 if TYPE_CHECKING:
     from dicekit.solver.solution import Solution
 
-__all__ = ["LEARNER", "MASTER", "BestPlay", "best_play", "learner"]
+__all__ = ["LEARNER", "MASTER", "BestPlay", "best_play", "has_master", "learner"]
 
 LEARNER = "Learner"
 
 # Each budget is a count of positions, and one of moves that are listed or applied.
 _SMALL_GAME, _SMALL_GAME_WORK = 50_000, 400_000  # a few seconds to solve, or to give up on
 _SHORT_ENDING, _SHORT_ENDING_WORK = 1000, 12_000  # solved anew for each move
-_LONG_SEARCH = Search(Budget(1000, moves=100_000))
+_LONG_SEARCH = Search(Budget(1000, work=90_000))
 
 
 class BestPlay(NamedTuple):
@@ -59,7 +59,7 @@ def best_play(
 ) -> BestPlay:
     """Return who plays best for the game's goal: in the whole game, or from a `state` on."""
     traits, refusal = traits_of(rules), None
-    if has_solver() and not traits.has_secrets:
+    if has_solver():
         from dicekit.solver.sharing import shared
 
         try:
@@ -70,7 +70,8 @@ def best_play(
             learnt = None  # a family's bots solve what matters most, and beat it
         except InvalidInput as error:
             refusal = error
-        if state and not _has_family_solver(rules) and (ending := _solve_ending(state)):
+        solves_endings = not (traits.has_secrets or _has_family_solver(rules))
+        if state and solves_endings and (ending := _solve_ending(state)):
             return BestPlay(MASTER, ending, refusal)
     if learnt:
         return BestPlay(learner(learnt), learnt, refusal)
@@ -87,6 +88,13 @@ def learner(learnt: Solution[Any]) -> Opponent:
     return Opponent(LEARNER, "Has learnt this game by playing against itself.", Follow(learnt))
 
 
+def has_master(rules: RuleSet[Any]) -> bool:
+    """Say whether `MASTER` can play: by a search, or by the equilibrium of a small game."""
+    return has_solver() and (
+        traits_of(rules).can_imagine or best_play(rules, traits_of(rules).usual_players).exact
+    )
+
+
 def _has_family_solver(rules: RuleSet[Any]) -> bool:
     traits = traits_of(rules)
     return traits.follows_tables and traits.family.ladder() is not None
@@ -95,11 +103,15 @@ def _has_family_solver(rules: RuleSet[Any]) -> bool:
 def _solve_whole_game(rules: RuleSet[Any], players: int) -> tuple[Solution[Any] | None]:
     """Return the solution, or None where a family solves for points alone. The tuple is cached."""
     from dicekit.solver.general import general_solver
-    from dicekit.solver.sharing import shared
+    from dicekit.solver.sharing import shared, usual_solution
     from dicekit.solver.solution import openings_of
     from dicekit.solver.solving import solve
 
     family = traits_of(rules).family
+    if traits_of(rules).has_secrets:
+        equilibrium = usual_solution(referee_for(rules).opening(players, random.Random(0)), 0)
+        openings_of(equilibrium, players)
+        return (equilibrium,)
     if not _has_family_solver(rules):
         solution = general_solver(rules, players)(rules, _SMALL_GAME, None, _SMALL_GAME_WORK)
         openings_of(solution, players)  # from here in every process, so that all break ties alike

@@ -6,9 +6,9 @@ import math
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
-from dicekit.bots.best import MASTER
+from dicekit.bots.best import MASTER, has_master
 from dicekit.bots.bot import Bot, Opponent, require_bot
-from dicekit.bots.general import OPTIMAL, RANDOM, SEARCHERS, Follow, Search, has_solver
+from dicekit.bots.general import OPTIMAL, RANDOM, SEARCHERS, Follow, Search
 from dicekit.rules.referee import require_rules, traits_of
 from dicekit.rules.ruleset import RuleSet
 from dicekit.search.mcts import Budget
@@ -23,30 +23,34 @@ _PLAYOUTS = 200
 
 
 def ladder(rules: RuleSet[Any]) -> tuple[Opponent, ...]:
-    """Return a game's opponents, weakest first. Nothing is solved until one of them needs it.
+    """Return a game's opponents, weakest first.
 
-    Every game has at least three, unless it has secrets and no `imagine`. The top rung is left out
-    without the `solver` extra.
+    Every game has at least three, and nothing is solved until one of them needs it. But a game with
+    secrets and no `imagine` has only Random, and the Master if its equilibrium is found in seconds.
+    The top rung is left out without the `solver` extra.
 
     >>> from dicekit import Farkle
     >>> ladder(Farkle())[0].name
     'Billy the Kid'
     """
     traits = traits_of(rules)
-    above_random = (*SEARCHERS, *[MASTER] * has_solver()) if traits.can_imagine else ()
-    return traits.family.ladder() or (RANDOM, *above_random)
+    searchers = SEARCHERS if traits.can_imagine else ()
+    return traits.family.ladder() or (RANDOM, *searchers, *[MASTER] * has_master(rules))
 
 
 def optimal(rules: RuleSet[Any]) -> Opponent:
     """Return the bot that follows `solve(rules)`, which it calls when it first moves.
 
     It plays for points, whatever the others have. Between two sides, in a game that only the
-    general solver can solve, it follows `solve_duel` instead. It needs the `solver` extra.
+    general solver can solve or that has secrets, it follows `solve_duel` instead. It needs the
+    `solver` extra.
     """
     import dicekit.solver  # noqa: F401 (so that a missing extra shows now)
 
-    traits_of(rules).require_no_secrets("bots.optimal")
-    traits_of(rules).family.require_solvable()
+    traits = traits_of(rules)
+    if traits.goal.side_count(traits.usual_players) != 2:
+        traits.require_no_secrets("bots.optimal")
+    traits.family.require_solvable()
     return OPTIMAL
 
 

@@ -124,9 +124,11 @@ class Traits:
     def require_no_secrets(self, asker: str) -> None:
         """Refuse a game with secrets to a tool that would look at them."""
         if self.has_secrets:
+            has_two_sides = self.goal.side_count(self.usual_players) == 2
+            duel = "solve_duel solves a small one for two sides, and " * has_two_sides
             raise InvalidInput(
-                f"{asker} would see what the players of {self._rules.title} may not, so it refuses "
-                "a game with secrets. bots.search plays one, and simulate measures it.",
+                f"{asker} cannot take {self._rules.title}, which has secrets. {duel}"
+                "dicekit.solver.learn learns any game with secrets.",
                 "unsupported",
             )
 

@@ -9,13 +9,16 @@ from dicekit.rules.referee import traits_of
 from dicekit.rules.ruleset import RuleSet
 from dicekit.solver.general import GeneralDuel, GeneralSolution, general_solver
 from dicekit.solver.solution import Solution
-from dicekit.solver.solving import solve
+from dicekit.solver.solving import solve, solve_duel
 from dicekit.support.caching import OnceCache, cached_on_instance
 from dicekit.support.limits import MAX_POSITIONS
 
-__all__ = ["shared", "usual_solution"]
+__all__ = ["SMALL_WITH_SECRETS", "shared", "usual_solution"]
 
 _Solved = TypeVar("_Solved")
+
+SMALL_WITH_SECRETS = 200_000
+"""The `max_positions` of an equilibrium that takes a few seconds."""
 
 _BY_FINGERPRINT = OnceCache(8)
 
@@ -36,8 +39,13 @@ def usual_solution(state: State, max_positions: int = MAX_POSITIONS) -> Solution
     """Return what `bots.optimal` and the coach go by.
 
     That is `solve`, but a duel for two sides under the general solver, as points may mean nothing.
+    With secrets it is the equilibrium.
     """
     rules, players = state.rules, len(state.players)
+    if traits_of(rules).has_secrets:
+        if traits_of(rules).goal.side_count(players) != 2:
+            traits_of(rules).require_no_secrets("Unless it has two sides, a solver")
+        return shared(solve_duel, rules, max_positions=max(max_positions, SMALL_WITH_SECRETS))
     solution = shared(solve, rules)
     if not isinstance(solution, GeneralSolution):
         return solution

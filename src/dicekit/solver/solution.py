@@ -191,7 +191,7 @@ class DuelSolution(Solution[StateT]):
     have their own `payoffs`, it is the mean of those.
     """
 
-    _units = "chance"
+    _units: Literal["points", "chance"] = "chance"
 
     @property
     def first_player_wins(self) -> float:

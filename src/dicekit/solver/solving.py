@@ -6,6 +6,7 @@ from dicekit.core.state import StateT
 from dicekit.rules.family import Family
 from dicekit.rules.referee import traits_of
 from dicekit.rules.ruleset import RuleSet
+from dicekit.solver.equilibrium.solution import EquilibriumSolution
 from dicekit.solver.general import GeneralDuel, GeneralSolution, GeneralTarget
 from dicekit.solver.solution import DuelSolution, Solution
 from dicekit.support.errors import InvalidInput
@@ -56,6 +57,7 @@ def solve_duel(
     A shared win counts a half, and a game that nobody wins counts nothing. With `payoffs` of the
     rules' own, they play for those, which must always have the same sum.
 
+    With secrets it works out an equilibrium at once, whose `strategy` mixes its moves.
     A scorecard game is solved from the position asked, which in a large one must be near the end.
     Farkle must have `triple_farkle=0`. The other arguments are as for `solve`.
 
@@ -63,14 +65,16 @@ def solve_duel(
     >>> round(solve_duel(Farkle.preset("basic", target=2000)).first_player_wins, 2)
     0.58
     """
-    family, limit = _checked("solve_duel", rules, max_positions)
-    traits = traits_of(rules)
+    traits, limit = traits_of(rules), read_count(max_positions, "max_positions")
     if traits.goal.side_count(traits.usual_players) != 2:
+        traits.require_no_secrets("Unless it has two sides, a solver")
         raise InvalidInput(
             f"a duel is for two opposed sides, which {rules.title} does not have. Use solve.",
             "unsupported",
         )
-    return family.solve_duel(cache, progress) or GeneralDuel(rules, limit, progress)
+    if traits.has_secrets:
+        return EquilibriumSolution(rules, limit, progress)
+    return traits.family.solve_duel(cache, progress) or GeneralDuel(rules, limit, progress)
 
 
 def solve_target(

@@ -56,7 +56,7 @@ def exact_play(rules: RuleSet[Any], players: int) -> tuple[Bot | None, ExactFigu
     except InvalidInput as refusal:
         if refusal.code == "bad_rules":
             raise
-        return None, None
+        return best.bot if isinstance(solution, GeneralSolution) else None, None
     return best.bot, ExactFigures(wins, results)
 
 
@@ -66,7 +66,7 @@ def quick_bot(rules: RuleSet[Any], players: int, seed: str, progress: bool | Non
     if rungs := traits.family.ladder():
         # Under house rules the top rung solves each ending anew.
         return rungs[-2] if not traits.follows_tables and has_solver() else rungs[-1]
-    if has_solver() and not traits.has_secrets:
+    if has_solver():
         from dicekit.solver import learn
 
         with contextlib.suppress(InvalidInput):

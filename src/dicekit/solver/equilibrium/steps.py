@@ -1,0 +1,153 @@
+"""One step ahead in a game with secrets: every outcome with its events, and what a player sees."""
+
+import functools
+import random
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from typing import Any, NoReturn, TypeAlias
+
+from dicekit.core.asking import as_mover, seats_to_move
+from dicekit.core.chances import Throw
+from dicekit.core.events import Dealt, Event
+from dicekit.core.moves import Move
+from dicekit.core.pile import Pile, card_at, place_of
+from dicekit.core.state import State
+from dicekit.rules.dealer import Pick
+from dicekit.rules.referee import referee_for
+from dicekit.rules.ruleset import RuleSet
+from dicekit.search.transitions import Transitions
+from dicekit.support.errors import InvalidInput
+
+__all__ = ["Outcome", "Steps", "event_key"]
+
+Outcome: TypeAlias = tuple[State, Sequence[Event], float]
+"""A position, the events that led to it, and its chance."""
+
+_Play: TypeAlias = Callable[[Pick], tuple[State, Sequence[Event]]]
+
+_MAX_DEALS = 50_000  # ways to deal the cards of one move, in order
+_SAMPLE = 300  # positions at each depth, for an estimate of the size
+_MARGIN = 1.5  # by which that estimate must exceed the limit
+
+
+def event_key(event: Event) -> str:
+    """Return all that an event tells. The order within a deal tells nothing."""
+    if isinstance(event, Dealt):
+        return repr((event.player, event.target, sorted(map(repr, event.cards))))
+    return repr(event)
+
+
+class _HasDealError(Exception):
+    """Cards are to be dealt."""
+
+
+def _no_pick(_pile: Pile) -> NoReturn:
+    raise _HasDealError
+
+
+class Steps:
+    """The steps of the games of some players."""
+
+    def __init__(self, rules: RuleSet[Any], players: tuple[str, ...], max_positions: int) -> None:
+        self.rules, self.players, self.max_positions = rules, players, max_positions
+        self.referee, self._transitions = referee_for(rules), Transitions(rules, int)
+        self._in_order = functools.cache(lambda throw: Throw(throw.parts, rules.sides, True))
+
+    def key(self, seen: State) -> Hashable:
+        """Return what a strategy goes by: the `search_key` of what is seen, and the dice."""
+        try:
+            return seen.seat, self._transitions.key(seen), seen.dice
+        except Exception:  # a key need not work on blanks
+            return seen
+
+    def openings(self) -> list[Outcome]:
+        """Return every position in which a game can begin."""
+        return self._merged(self._deals(functools.partial(self.referee.begin, self.players)))
+
+    def outcomes(self, state: State, move: Move, in_order: bool = True) -> list[Outcome]:
+        """Return all that a move can lead to. Every order of the dice may be asked about later."""
+        throw, apply = self.referee.throw_for(state, move), self.referee.apply
+        if not throw.count:
+            try:
+                return [(*apply(state, move, throw.outcomes[0], _no_pick), 1.0)]
+            except _HasDealError:
+                pass
+        every = self._in_order(throw) if in_order else throw
+        if every.outcome_count > self.max_positions:
+            raise self.too_large()
+        alike: dict[Hashable, list[Outcome]] = {}
+        total = sum(every.weights)
+        for thrown, weight in zip(every.outcomes, every.weights, strict=True):
+            dealt = self._merged(self._deals(functools.partial(apply, state, move, thrown)))
+            for number, (after, events, chance) in enumerate(dealt):
+                outcome = after, events, chance * weight / total
+                alike.setdefault((throw.sorted(thrown), number, after), []).append(outcome)
+        return [(*own[0][:2], sum(each[2] for each in own)) for own in alike.values()]
+
+    def _deals(self, play: _Play) -> Iterator[Outcome]:
+        """Play a step again and again, until its cards have been dealt in every way."""
+        scripts: list[tuple[int, ...]] = [()]  # the indexes of the first cards to pick
+        chance, ways = 1.0, 1
+
+        def pick(pile: Pile) -> int:
+            nonlocal chance, ways
+            counts = Counter(pile)
+            if (ways := ways * len(counts)) > _MAX_DEALS:
+                raise self.too_large(f"{_MAX_DEALS:,} ways to deal in one move")
+            if len(picked) < len(script):
+                index = script[len(picked)]
+            else:
+                index, *others = (place_of(pile, card) for card in counts)
+                scripts.extend((*picked, other) for other in others)
+            picked.append(index)
+            chance *= counts[card_at(pile, index)] / len(pile)
+            return index
+
+        while scripts:
+            script, picked, chance, ways = scripts.pop(), list[int](), 1.0, 1
+            after, events = play(pick)
+            yield after, events, chance
+
+    def _merged(self, outcomes: Iterator[Outcome]) -> list[Outcome]:
+        merged: dict[Hashable, Outcome] = {}
+        for after, events, chance in outcomes:
+            key = after, *map(event_key, events)
+            merged[key] = after, events, chance + (merged[key][2] if key in merged else 0)
+        return list(merged.values())
+
+    def require_small(self) -> None:
+        """Refuse a game that is clearly too large, going by a sample at each depth of a round."""
+        rng, rounds, size, work = random.Random(0), set[Hashable](), 0.0, 0
+        levels = [([state for state, _, _ in self.openings()], 1.0)]  # each stands for so many
+        while levels and work < self.max_positions / 20:
+            states, scale = levels.pop()
+            size, work = size + scale * len(states), work + len(states)
+            if size > _MARGIN * self.max_positions:
+                raise self.too_large()
+            secret = []
+            for state in (each for each in states if not each.over):
+                if any(self.referee.seen_by(state, name) != state for name in self.players):
+                    secret.append(state)
+                elif self.key(state) not in rounds:
+                    rounds.add(self.key(state))
+                    levels.append((self._following(state), 1.0))
+            rng.shuffle(secret)
+            following, done = list[State](), 0
+            while done < len(secret) and len(following) < _SAMPLE:
+                following, done = following + self._following(secret[done]), done + 1
+            if done:
+                levels.append((following, scale * len(secret) / done))
+
+    def _following(self, state: State) -> list[State]:
+        movers = [as_mover(state, seat) for seat in seats_to_move(state)]
+        steps = [(own, move) for own in movers for move in self.referee.playable(own)]
+        return [after for step in steps for after, _, _ in self.outcomes(*step, in_order=False)]
+
+    def too_large(self, limit: str = "") -> InvalidInput:
+        """Explain that the game exceeds a limit; by default, that on positions."""
+        limit = limit or f"{self.max_positions:,} ways for its rounds to go (max_positions)"
+        return InvalidInput(
+            f"{self.rules.title} is too large for an equilibrium: it has more than {limit}. "
+            "dicekit.solver.learn learns a game of any size.",
+            "too_large",
+        )
