@@ -121,7 +121,7 @@ def test_a_card_laid_face_up_is_told_and_a_buried_one_is_not():
         game.play(move)
         return " ".join(Sitting(game).log("Bob", 0))
 
-    assert "lay 17" in bob_reads("lay 17", 17, 18, 3, 4)
+    assert "Ann lays 17." in bob_reads("lay 17", 17, 18, 3, 4)
     assert bob_reads("bury 17", 17, 18, 3, 4) == bob_reads("bury 22", 21, 22, 3, 4)
 
 
