@@ -110,10 +110,15 @@ class Model:
     @property
     def is_solvable(self):
         """Whether the manual promises exact play for the goal."""
-        sums = {round(sum(self.goal(end)[:2]), 9) for end in self.ends}
         are_alike = all(len(set(self.goal(end))) == 1 for end in self.ends)
-        is_opposed = self.kind.sides == 2 and len(sums) == 1
-        return not self.kind.secrets and (not self.has_cycles or are_alike or is_opposed)
+        if self.kind.secrets:  # which, once there, stay until the end
+            return self.is_opposed and not self.has_cycles
+        return not self.has_cycles or are_alike or self.is_opposed
+
+    @property
+    def is_opposed(self):
+        sums = {round(sum(self.goal(end)[:2]), 9) for end in self.ends}
+        return self.kind.sides == 2 and len(sums) == 1
 
     def values(self, choose, payoffs, any_order=False):
         """Return each seat's mean payoff from every node, if all play `choose(state)`."""

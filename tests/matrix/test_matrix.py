@@ -30,7 +30,12 @@ def random_game(kind, seed=1):
 def follow_advice(kind, refusal):
     """Use a tool that a refusal names, which must work."""
     rules, text, state = rules_of(kind), str(refusal), random_game(kind).history[0].before
-    assert refusal.code in ("unsupported", "bad_players")
+    assert refusal.code in ("unsupported", "bad_players", *["too_large"] * kind.secrets)
+    if kind.secrets:
+        assert "learn" in text  # which is tried on every kind below
+        if "solve_duel" in text and model_of(kind).is_solvable:
+            assert solve_duel(rules).strategy(state)
+        return
     if "bots.search" in text:
         assert bots.search(rules, playouts=3).choose(state) in rules.moves(state)
         return
@@ -56,6 +61,13 @@ def check_solution(model, solution, payoffs):
     assert list(solution.win_chances(model.states[model.start]).values()) == approx(shares)
     totals = model.at_start(model.values(choose, lambda end: end.totals))
     assert solution.distribution().mean == approx(totals[0])
+
+
+def open_values(kind, payoffs):
+    """Return the first seat's value if nothing were hidden. No rule reads these games' secrets."""
+    kind = kind._replace(secrets=False)
+    model, choose = model_of(kind), bots.following(solve_duel(rules_of(kind))).choose
+    return model.at_start(model.values(choose, payoffs, any_order=True))[0]
 
 
 def test_traits(kind):
@@ -88,6 +100,9 @@ def test_solve_duel(kind):
         assert not (kind.sides == 2 and model.is_solvable) or kind.goal == "payoffs"
         follow_advice(kind, refusal)
     else:
+        if kind.secrets:
+            assert solution.expected == approx(open_values(kind, model.goal), abs=3e-3)
+            return
         check_solution(model, solution, model.goal)
         shares = model.values(bots.following(solution).choose, lambda end: end.shares)
         assert solution.first_player_wins == approx(model.at_start(shares)[0])
@@ -108,7 +123,7 @@ def test_the_best_bots_and_hints_play_for_the_goal(kind):
     rules, model = rules_of(kind), model_of(kind)
     best = best_play(rules, kind.players)
     assert best.exact == model.is_solvable
-    if best.exact:
+    if best.exact and not kind.secrets:
         lineup = Lineup(rules)
         players = bots.ladder(rules)[-1].choose, bots.to_win(rules).choose
         for choose in (*players, lambda state: lineup.hint(state, None).move):
@@ -120,7 +135,8 @@ def test_the_manuals_table_of_what_is_exact(kind):
     table = dict(re.findall(r"^\| (.*?) \| (exact|estimate)", page, re.M))
     model = model_of(kind)
     if kind.secrets:
-        row = "A game with secrets"
+        small = "A small game with secrets, for two opposed sides"
+        row = small if model.is_solvable else "Any other game with secrets"
     elif not model.has_cycles:
         row = "A small game in which no position comes again"
     elif model.is_solvable:
@@ -155,7 +171,7 @@ def test_balance(kind, monkeypatch):
     rules, model = rules_of(kind), model_of(kind)
     (row,) = balance(rules, kind.players, games=60 if model.is_solvable else 3, seed=1).rows()
     assert row["exact"] == model.is_solvable or kind.asks == "first counts"
-    if model.is_solvable:
+    if model.is_solvable and not kind.secrets:
         choose = bots.ladder(rules)[-1].choose
         wins = model.at_start(model.values(choose, lambda end: end.shares, any_order=True))[0]
         assert row["first_wins"] == approx(wins, abs=1e-7 if row["exact"] else 0.2)

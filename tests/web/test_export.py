@@ -255,12 +255,28 @@ def test_a_bot_that_fails_is_given_its_true_cause(cause, tiny, tmp_path, pyodide
 
 SOLVES = """
 import json
-from dicekit import Category, Farkle, Game, ScorecardRules
+from dicekit import Bank, Category, Farkle, Game, Roll, RuleSet, ScorecardRules
 from dicekit.solver import learn, solve, solve_duel, solve_target
 from pig import Pig
 
 class Card(ScorecardRules):
     name, dice_count, categories = "card", 2, (Category("sum", sum), Category("top", max))
+
+class Blind(Pig):
+    name, search_key = "blind", RuleSet.search_key
+    moves = lambda self, state: [Bank()] if state.dice else [Roll()]
+    seen_by = lambda self, state, player: state.replace(turn_points=0)
+
+    def apply(self, state, move, thrown):
+        state = super().apply(state, move, thrown)[0]
+        return state.finish() if state.turn else state, []
+
+class Tries(Pig):
+    name, moves, search_key = "tries", lambda *_: [Roll()], lambda *_: 0
+
+    def apply(self, state, move, thrown):
+        state = state.with_card(state.card.add("try", 1))
+        return state.finish() if 6 in thrown else state, []
 
 figures = []
 for rules in Pig(target=20), Farkle.preset("basic", target=500), Card():
@@ -269,6 +285,7 @@ for rules in Pig(target=20), Farkle.preset("basic", target=500), Card():
     figures += [duel.first_player_wins, *duel.win_chances(two).values(), alone.expected]
     figures += [max(alone.distribution(one).values()), solve_target(rules, 15).expected]
     learn(rules, 2, games=2, seed=1).advise(two)
+figures += [solve_duel(Blind()).expected, solve(Tries()).expected]
 print(json.dumps(figures))
 """
 IN_NODE = """

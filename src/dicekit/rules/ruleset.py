@@ -150,9 +150,10 @@ class RuleSet(abc.ABC, Generic[StateT]):
     def search_key(self, state: StateT) -> Hashable:
         """Return what decides a position's future, so that the solver can merge positions.
 
-        Positions with equal keys must have the same seat to move, the same totals, and moves that
-        lead to the same keys with the same chances. It is never asked of a finished game, and need
-        not say who is playing or asked. The default, the whole state, is right but soon too large.
+        Positions with equal keys must have the same seat to move, and moves that score the same
+        and lead to the same keys with the same chances. It is never asked of a finished game, and
+        need not say who is playing or asked, nor totals that no rule reads. The default, the whole
+        state, is right but soon too large.
         """
         return (
             state if self.order_matters else _with_dice_sorted(attrs.astuple(state, recurse=False))

@@ -6,6 +6,8 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import Any, NoReturn, TypeAlias
 
+import attrs
+
 from dicekit.core.asking import as_mover, seats_to_move
 from dicekit.core.chances import Throw
 from dicekit.core.events import Dealt, Event
@@ -51,6 +53,7 @@ class Steps:
     def __init__(self, rules: RuleSet[Any], players: tuple[str, ...], max_positions: int) -> None:
         self.rules, self.players, self.max_positions = rules, players, max_positions
         self.referee, self._transitions = referee_for(rules), Transitions(rules, int)
+        self._start = rules.start(players)
         self._in_order = functools.cache(lambda throw: Throw(throw.parts, rules.sides, True))
 
     def key(self, seen: State) -> Hashable:
@@ -126,7 +129,7 @@ class Steps:
                 raise self.too_large()
             secret = []
             for state in (each for each in states if not each.over):
-                if any(self.referee.seen_by(state, name) != state for name in self.players):
+                if self._seems_secret(state):
                     secret.append(state)
                 elif self.key(state) not in rounds:
                     rounds.add(self.key(state))
@@ -137,6 +140,15 @@ class Steps:
                 following, done = following + self._following(secret[done]), done + 1
             if done:
                 levels.append((following, scale * len(secret) / done))
+
+    def _seems_secret(self, state: State) -> bool:
+        """Say whether a field is blanked for someone, and is not as it was at the start."""
+        views = (self.referee.seen_by(state, name) for name in self.players)
+        return any(
+            getattr(seen, name) != getattr(state, name) != getattr(self._start, name, None)
+            for seen in views
+            for name in attrs.fields_dict(type(state))
+        )
 
     def _following(self, state: State) -> list[State]:
         movers = [as_mover(state, seat) for seat in seats_to_move(state)]

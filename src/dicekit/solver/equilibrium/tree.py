@@ -1,8 +1,8 @@
 """Every way that a game with secrets can go, in sequence form.
 
-A *round* begins at a position in which nothing is hidden, and such positions are merged by their
-keys. Within a round nothing is merged. A player's *memory* is all that they have seen, been told
-and played in it, and a *sequence* is a memory in which they move, with one of its moves.
+A *round* begins at a position that all players can tell exactly, and such positions are merged by
+their keys. Within a round nothing is merged. A player's *memory* is all that they have seen, been
+told and played in it, and a *sequence* is a memory in which they move, with one of its moves.
 
 A best reply goes by memories. A strategy must go by the *view*: the position as it is seen now.
 """
@@ -180,12 +180,16 @@ class Tree:
         level.append((state, views, new, sequences, chance))
 
     def _still_secret(self, level: list[_Node]) -> list[_Node]:
-        """End the round at each position that all see whole, and that all know to be so seen."""
-        is_open = [seen[0] == state and seen.count(state) == len(seen) for state, seen, *_ in level]
-        while any(is_open):  # a blank may look just like a true value, such as a 0
-            nodes = list(zip(level, is_open, strict=True))
-            unsure = {memory for node, is_so in nodes if not is_so for memory in node[2]}
-            was_open, is_open = is_open, [so and unsure.isdisjoint(node[2]) for node, so in nodes]
+        """End the round at each position that all can tell, and know that the others can."""
+        firsts, unsure = dict[int, State](), set[int]()
+        for state, _, memories, _, _ in level:
+            for memory in memories:
+                if memory not in unsure and firsts.setdefault(memory, state) != state:
+                    unsure.add(memory)
+        is_open = [unsure.isdisjoint(node[2]) for node in level]
+        while any(is_open):
+            unsure.update(*(node[2] for node, so in zip(level, is_open, strict=True) if not so))
+            was_open, is_open = is_open, [unsure.isdisjoint(node[2]) for node in level]
             if is_open == was_open:
                 break
         for state, _, _, sequences, chance in itertools.compress(level, is_open):
