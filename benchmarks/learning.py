@@ -1,13 +1,17 @@
-"""The strength that `learn` reaches on one thread, in the time of 18 builds of yatzy-solver.
+"""The strength that `learn` reaches in 180 seconds of one thread's processor time.
 
-No setting is tuned for a game. Run it on an idle core. Needs `pip install yatzy-solver`.
+No setting is tuned for a game. `--more MODULE` adds the games of a module whose `GAMES` maps each
+name to its rules and a rival.
 """
 
 import argparse
+import importlib
 import os
 import random
 import resource
 import sys
+import time
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,9 +22,10 @@ from dicekit.simulation import play_game, simulate
 
 sys.path.append(str(Path(__file__).parents[1] / "examples"))
 from crossings import Crossings
+from liars_dice import Counter, LiarsDice
 from summit import CLIMBERS, HEIGHTS, Climb, Stop, Summit, SummitState
 
-BUILDS = 18
+SECONDS = 180
 
 
 class SummitAlone(Summit):
@@ -70,12 +75,44 @@ TASKS: dict[str, tuple[RuleSet[Any], list[bots.Bot]]] = {
     "summit-alone": (SummitAlone(), []),
     "summit": (Summit(), [RuleOf28()]),
     "five-dice": (FiveDice(), []),
+    "liars": (LiarsDice(), [Counter()]),
+    "liars-4": (LiarsDice(), [Counter()] * 3),
+    "liars-one-die": (LiarsDice(dice_each=1), [Counter()]),
 }
+
+
+def best_reply_wins(solution: Any) -> float:
+    """Return how often a best reply wins one-die Liar's Dice, as the mean of both seats."""
+    rules, faces = solution.rules, range(1, 7)
+
+    def shaken(*cups: int) -> Any:
+        state = Game(rules, 2).state
+        for face in cups:
+            state, _ = rules.step(state, Roll(), [face])
+        return state
+
+    def wins(worlds: list[tuple[Any, float]], seat: int) -> float:
+        """Take the positions that the replier cannot tell apart, each with its chance."""
+        if not worlds or worlds[0][0].over:
+            return sum(chance for state, chance in worlds if state.players[seat] in state.winners)
+        is_own, values = worlds[0][0].seat == seat, []
+        mixes = [{} if is_own else solution.strategy(state) for state, _ in worlds]
+        for move in rules.moves(worlds[0][0]):
+            pairs = zip(worlds, (mix.get(move, is_own) for mix in mixes), strict=True)
+            after = [(rules.step(s, move)[0], p * share) for (s, p), share in pairs if share]
+            values.append(wins(after, seat))
+        return max(values) if is_own else sum(values)
+
+    first = sum(wins([(shaken(own, other), 1 / 36) for other in faces], 0) for own in faces)
+    second = sum(wins([(shaken(other, own), 1 / 36) for other in faces], 1) for own in faces)
+    return (first + second) / 2
 
 
 def measure(task: str, seed: int, allowed: float, games: int) -> None:
     from dicekit.solver import learn
+    from dicekit.solver.learning import training
 
+    training.clock = time.process_time  # so that a busy machine costs no learning
     rules, rivals = TASKS[task]
     solution = learn(rules, 1 + len(rivals), seconds=allowed, seed=seed, progress=False)
     learner = bots.following(solution)
@@ -89,31 +126,28 @@ def measure(task: str, seed: int, allowed: float, games: int) -> None:
         f"games in {megabytes:.0f} MB",
         flush=True,
     )
-    if task != "five-dice":  # whose Master reads a table
-        game: Game[Any] = play_game(rules, [learner, *rivals], seed)
-        states = [step.before for step in game.history if len(rules.moves(step.before)) > 1][:3]
-        times = [
-            seconds(lambda bot=bot: list(map(bot.choose, states)))  # type: ignore[misc]
-            for bot in (bots.ladder(rules)[-1], learner)
-        ]
-        print(f"  a move, Master / Learner: {times[0] / times[1]:,.0f}", flush=True)
+    if task == "liars-one-die":
+        print(f"  a best reply wins {best_reply_wins(solution):.1%}", flush=True)
+    game: Game[Any] = play_game(rules, [learner, *rivals], seed)
+    slowest = max(seconds(partial(learner.choose, step.before)) for step in game.history)
+    print(f"  its slowest move in one game takes {1000 * slowest:.1f} ms", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--tasks", nargs="+", choices=TASKS, default=TASKS)
+    parser.add_argument("--tasks", nargs="+")
+    parser.add_argument("--more", metavar="MODULE")
     parser.add_argument("--seeds", nargs="+", type=int, default=[1, 2, 3])
     parser.add_argument("--games", type=int, default=1000, help="for each measurement")
-    parser.add_argument("--builds", type=float, default=BUILDS)
+    parser.add_argument("--seconds", type=float, default=SECONDS)
     arguments = parser.parse_args()
     os.environ.update(ONE_THREAD)  # before NumPy is imported
-    import yatzy_solver
-
-    build = seconds(lambda: yatzy_solver.Solver.build(yatzy_solver.Variant("american")))
-    print(f"A build takes {build:.1f} s.", flush=True)
+    if arguments.more:
+        more = importlib.import_module(arguments.more).GAMES
+        TASKS.update({name: (rules, [rival]) for name, (rules, rival) in more.items()})
     for seed in arguments.seeds:
-        for task in arguments.tasks:
-            measure(task, seed, arguments.builds * build, arguments.games)
+        for task in arguments.tasks or TASKS:
+            measure(task, seed, arguments.seconds, arguments.games)
 
 
 if __name__ == "__main__":

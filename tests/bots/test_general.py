@@ -3,15 +3,34 @@
 import itertools
 import pickle
 import random
+from collections import Counter
 
+import attrs
 import pytest
 
-from dicekit import Bank, Farkle, FiveDice, Game, Roll, Score, ScorecardRules, bots
+from dicekit import (
+    Bank,
+    Farkle,
+    FiveDice,
+    Game,
+    Roll,
+    RuleSet,
+    Score,
+    ScorecardRules,
+    State,
+    bots,
+    per_player,
+)
 from dicekit.search import mcts
 from dicekit.simulation import play_game, simulate
 from dicekit.solver import solve_duel
 from tests.helpers import error_of, python, slow
 from tests.own_games import Race, Three, TopDown, Twelve, top_down, variant
+
+
+@attrs.frozen
+class Steps(State):
+    steps: tuple = per_player(0)
 
 
 def played(rules, players, *throws):
@@ -120,3 +139,31 @@ def test_following_and_the_optimal_bot_at_a_table_of_two():
 )
 def test_wrong_arguments(call):
     assert error_of(call).code == "bad_argument"
+
+
+@pytest.mark.parametrize(("rung", "most"), [(1, 2600), (2, 8200)])
+def test_a_ladders_search_has_a_budget_of_moves_and_still_plays_sensibly(rung, most):
+    applied = Counter()
+
+    def apply(self, state, move, thrown):
+        applied["moves"] += 1
+        return Race.apply(self, state, move, thrown)
+
+    rules = variant(Race, apply=apply)(target=3000)
+    bot, little, much = bots.ladder(rules)[rung], played(rules, 2, "2"), played(rules, 2, *"6" * 12)
+    assert bot.choose(much.state, random.Random(1)) == Bank()  # which also warms it
+    applied.clear()
+    assert bot.choose(little.state, random.Random(1)) == Roll()
+    assert 0 < applied["moves"] < most
+
+
+def test_a_short_search_without_points_goes_for_what_wins_random_games():
+    def apply(self, state, move, thrown):
+        steps = state.steps[state.seat] + (thrown[0] if thrown else 1)
+        state = state.replace_own(steps=steps)
+        return state.finish([state.player]) if steps > 600 else state.pass_turn(), []
+
+    start, moves = (lambda self, players: Steps.new(self, players)), (lambda *_: [Bank(), Roll()])
+    rules = variant(Race, start=start, moves=moves, apply=apply, search_key=RuleSet.search_key)()
+    scout, state = bots.ladder(rules)[1], Game(rules, 2).state.replace(steps=(450, 450))
+    assert {scout.choose(state, random.Random(seed)) for seed in range(10)} == {Roll()}

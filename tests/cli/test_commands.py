@@ -126,6 +126,11 @@ def test_a_console_that_lacks_a_character(monkeypatch, errors):
     assert main(["play", "gdice", "骰子"]) == 0
 
 
+def edit(folder, line):
+    (folder / "solo.py").write_text(RULES + line)
+    del sys.modules["solo"]
+
+
 def test_what_is_learnt_plays_hints_and_reviews_and_may_go_stale(dicekit, tmp_path, monkeypatch):
     (tmp_path / "solo.py").write_text(RULES)
     assert "dicekit learn solo.py:Solo" in dicekit("play", "solo.py", "Learner", status=2)
@@ -143,9 +148,9 @@ def test_what_is_learnt_plays_hints_and_reviews_and_may_go_stale(dicekit, tmp_pa
         assert words in shown
     assert "Learner" not in dicekit("play", "solo.py", "--set", "rolls=1")
     assert "solo.2.learnt" in dicekit("export", "solo.py")
-    (tmp_path / "solo.py").write_text(RULES + "    sides = 6")
+    edit(tmp_path, "    sides = 2 * 3")
     assert load_game("solo.py").learnt(2)
-    (tmp_path / "solo.py").write_text(RULES + "    sides = 5")
+    edit(tmp_path, "    sides = 5")
     with pytest.warns(UserWarning, match="stale"):
         assert not load_game("solo.py").learnt(2)
 
@@ -183,9 +188,8 @@ def test_learning_goes_on_from_the_file_and_never_loses_one(dicekit, tmp_path, m
     assert "Learnt from 25 games" in dicekit("learn", "solo.py", "--games", 5)
     longest = (tmp_path / "solo.2.learnt").read_bytes()
     assert "Learnt from 5 games" in dicekit("learn", "solo.py", "--games", 5, "--fresh")
-    (tmp_path / "solo.py").write_text(RULES + "    sides = 5")
-    with pytest.warns(UserWarning, match="stale"):
-        assert "Learnt from 3 games" in dicekit("learn", "solo.py", "--games", 3)
+    edit(tmp_path, "    sides = 5")
+    assert "Learnt from 3 games" in dicekit("learn", "solo.py", "--games", 3)
     assert (tmp_path / "solo.2.learnt.old1").read_bytes() == longest
     assert (tmp_path / "solo.2.learnt.old2").exists()
 

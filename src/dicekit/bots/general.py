@@ -83,6 +83,8 @@ def _optimal(state: State, rng: random.Random | None) -> Move:
 RANDOM = Opponent("Random", "Plays any legal move, all with the same chance.", any_move)
 OPTIMAL = Opponent("Master", "Always plays the move worth most points.", _optimal)
 SEARCHERS = (
-    Opponent("Scout", "Tries a few games out before each move.", Search(Budget(10))),
-    Opponent("Strategist", "Tries hundreds of games out before each move.", Search(Budget(200))),
+    Opponent("Scout", "Looks a little way ahead.", Search(Budget(10, work=25_000))),
+    Opponent(
+        "Strategist", "Tries hundreds of lines before each move.", Search(Budget(200, work=80_000))
+    ),
 )

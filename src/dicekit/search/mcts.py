@@ -4,6 +4,9 @@ Each playout walks down the tree, choosing moves by UCB1 for whoever is to move 
 dice, adds one node, and plays the game to its end. The nth playout of every first move gets the
 same random numbers, so that luck cancels out of their comparison.
 
+Where a budget of work allows too few whole games, a playout stops at the end of the turn, or of the
+round, and `heuristic.py` judges the position there.
+
 In a game with secrets each playout starts from a position that the rules `imagine`, and a node is
 what its mover sees (information set search).
 """
@@ -14,10 +17,10 @@ import time
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeAlias
 
-from dicekit.core.goal import goal_of
 from dicekit.core.moves import Move, with_leftmost_hold
-from dicekit.core.state import State
+from dicekit.core.state import State, seat_in_turn
 from dicekit.rules.referee import referee_for
+from dicekit.search.heuristic import STEP_WORK, heuristic_for
 
 __all__ = ["Budget", "Evaluate", "best_move"]
 
@@ -26,6 +29,9 @@ Evaluate: TypeAlias = Callable[[State], Sequence[float]]
 
 _EXPLORATION = 0.7  # in spans of the rewards seen
 _LONGEST_PLAYOUT = 2000  # moves, after which the leader counts as the winner
+_PLAYOUTS_PER_MOVE = 40  # that are wanted, to tell the moves apart
+_SHORT_PLAYOUTS = 10  # that stand for one of the budget's
+_MANY_MOVES = 16  # from which a short search takes holds of the same faces to be alike
 _MOVE_PENALTY = 1e-5  # what a move takes off a win, so that a sure one is not put off
 
 
@@ -34,7 +40,7 @@ class Budget(NamedTuple):
 
     playouts: float = math.inf
     seconds: float = math.inf
-    moves: float = math.inf  # of all playouts together
+    work: float = math.inf  # the moves that are listed, and `STEP_WORK` for each that is applied
 
 
 class _Edge:
@@ -69,7 +75,7 @@ class _Search:
         self._evaluate = evaluate
         self._referee = referee_for(state.rules)
         self._root: _Node = {}
-        self._moves_played = 0
+        self._work, self._turns = 0, math.inf  # how many turns a playout may begin or go on with
         self._lowest, self._highest = math.inf, -math.inf
 
     def run(self, budget: Budget) -> Move:
@@ -77,8 +83,12 @@ class _Search:
         moves = self._different_moves(self._state)
         if len(moves) == 1:
             return moves[0]
-        first_seed, played = self._rng.getrandbits(64), 0
-        while played < budget.playouts and self._moves_played < budget.moves:
+        first_seed, played, playouts = self._rng.getrandbits(64), 0, budget.playouts
+        if budget.work < math.inf:
+            self._turns = self._horizon(budget, len(moves))
+            playouts *= 1 if self._turns == math.inf else _SHORT_PLAYOUTS
+            moves = self._different_moves(self._state)
+        while played < playouts and (self._work < budget.work or not played):
             if played and time.monotonic() >= deadline:
                 break
             move, edge = self._select(self._root, moves, self._rng)
@@ -93,10 +103,33 @@ class _Search:
 
         return max(self._root, key=safe_mean)
 
-    def _different_moves(self, state: State) -> Sequence[Move]:
+    def _horizon(self, budget: Budget, moves: int) -> float:
+        """Return how many turns a playout can afford, going by one that is tried."""
+        state, wanted = self._imagined(self._rng), _PLAYOUTS_PER_MOVE * moves
+        first, turns, round_work = state, 0, math.inf
+        while not state.over and self._work < budget.work / wanted:
+            after = self._referee.sample(state, self._rng.choice(self._listed(state)), self._rng)
+            state, turns = after, turns + _has_passed(state, after)
+            round_work = min(round_work, self._work) if turns >= len(first.playing) else math.inf
+        if state.over:
+            return math.inf
+        return len(first.playing) if round_work * wanted <= budget.work else 1
+
+    def _imagined(self, rng: random.Random) -> State:
+        state, has_secrets = self._state, self._referee.traits.has_secrets
+        return state.rules.imagine(state, rng) if has_secrets else state
+
+    def _listed(self, state: State) -> Sequence[Move]:
         moves = self._referee.playable(state)
-        if state.rules.order_matters or state.dice is None:
+        self._work += STEP_WORK + len(moves)
+        return moves
+
+    def _different_moves(self, state: State) -> Sequence[Move]:
+        moves = self._listed(state)
+        is_hurried = self._turns < math.inf and len(moves) > _MANY_MOVES
+        if (state.rules.order_matters and not is_hurried) or state.dice is None:
             return moves
+        self._work += 2 * len(moves)
         legal = set(moves)
         twins = [with_leftmost_hold(move, state.dice) for move in moves]
         return [m for m, twin in zip(moves, twins, strict=True) if twin is m or twin not in legal]
@@ -116,43 +149,46 @@ class _Search:
         return moves[best], tried[best]
 
     def _playout(self, move: Move, edge: _Edge, rng: random.Random) -> None:
-        referee, state, path = self._referee, self._state, []
-        if referee.traits.has_secrets:
-            state = state.rules.imagine(state, rng)
+        referee, state, path, turns = self._referee, self._imagined(rng), [], self._turns
+        self._work += STEP_WORK * (2 + 4 * referee.traits.has_secrets)
         while True:
             path.append((edge, state.seat))
-            state = referee.sample(state, move, rng, merge=True)
-            key = referee.seen_by_mover(state)
+            before, state = state, referee.sample(state, move, rng, merge=True)
+            key, turns = referee.seen_by_mover(state), turns - _has_passed(before, state)
             is_new = key not in edge.children
             node = edge.children.setdefault(key, {})
-            if is_new or state.over:
+            if is_new or state.over or not turns:
                 break
             move, edge = self._select(node, self._different_moves(state), self._rng)
-        if self._evaluate:
-            rewards = self._evaluate(state)
-        else:
-            rewards = self._rewards(*self._to_the_end(state, rng, len(path)))
-        self._lowest, self._highest = min(self._lowest, *rewards), max(self._highest, *rewards)
+        evaluate = self._evaluate
+        rewards = evaluate(state) if evaluate else self._play_on(state, rng, len(path), turns)
+        own = rewards if self._turns == math.inf else [rewards[self._state.seat]]
+        self._lowest, self._highest = min(self._lowest, *own), max(self._highest, *own)
         for edge, seat in path:
             edge.visits += 1
             edge.reward += rewards[seat]
 
-    def _to_the_end(self, state: State, rng: random.Random, played: int) -> tuple[State, int]:
-        referee, policy, draw = self._referee, self._policy, rng.random
-        while not state.over and played < _LONGEST_PLAYOUT:
+    def _play_on(
+        self, state: State, rng: random.Random, played: int, turns: float
+    ) -> Sequence[float]:
+        """Play to the end, or for some more turns, and return each seat's reward."""
+        referee, policy, traits = self._referee, self._policy, self._referee.traits
+        while not state.over and played < _LONGEST_PLAYOUT and turns:
             if policy is None:
-                moves = referee.playable(state)
-                move = moves[int(draw() * len(moves))]
+                moves = self._listed(state)
+                move = moves[int(rng.random() * len(moves))]
             else:
                 move = referee.admit(state, policy(referee.seen_by_mover(state), rng))[0]
-            state = referee.sample(state, move, rng)
-            played += 1
-        self._moves_played += played
-        # With a single team, nobody leads.
-        is_lost = goal_of(state.rules).teams == 1
-        return state if state.over else state.finish([] if is_lost else None), played
-
-    def _rewards(self, state: State, played: int) -> Sequence[float]:
-        traits = self._referee.traits
+            before, state, played = state, referee.sample(state, move, rng), played + 1
+            turns -= turns < math.inf and _has_passed(before, state)
+        if not state.over and self._turns < math.inf:
+            self._work += STEP_WORK * len(state.players)
+            return heuristic_for(state)(state)
+        if not state.over:  # with a single team, nobody leads
+            state = state.finish([] if traits.goal.teams == 1 else None)
         penalty = _MOVE_PENALTY * played if traits.is_for_the_win(len(state.players)) else 0
         return [payoff * (1 - penalty) for payoff in traits.payoffs(state)]
+
+
+def _has_passed(before: State, after: State) -> bool:
+    return before.turn != after.turn or seat_in_turn(before) != seat_in_turn(after)

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 import attrs
 
-from dicekit.bots import Bot, ladder, random_bot, search
+from dicekit.bots import Bot
 from dicekit.bots.best import best_play
-from dicekit.bots.general import has_solver
+from dicekit.bots.general import RANDOM, SEARCHERS, has_solver
 from dicekit.core.moves import Move
 from dicekit.core.state import State
 from dicekit.review import distinct_figures
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 
 __all__ = ["Hint", "best_hint", "first_decision", "quick_hint"]
 
-_QUICK_SECONDS = 0.7
 _MOVES_SHOWN, _MOVES_MIXED, _RAREST_SHOWN = 3, 5, 0.005
 
 
@@ -73,8 +72,7 @@ def quick_hint(state: State, own_bot: Bot | None, learnt: "Solution[Any] | None"
     rungs = traits_of(state.rules).family.ladder() or ()
     bot = own_bot or (rungs[-1 - has_solver()] if rungs else None)  # the top rung may solve
     if bot is None:
-        can_search = len(ladder(state.rules)) > 1
-        bot = search(state.rules, seconds=_QUICK_SECONDS) if can_search else random_bot()
+        bot = SEARCHERS[-1] if traits_of(state.rules).can_imagine else RANDOM
     move = bot.choose(state)
     text = f"A quick guess: {state.rules.describe(move, state)}."
     return Hint(move, f"{text} A better answer is still being worked out.")

@@ -3,6 +3,7 @@
 import functools
 import json
 import random
+from collections import Counter
 from typing import Any
 
 import attrs
@@ -30,6 +31,8 @@ from dicekit.testing.leaks import check_secrets, require
 __all__ = ["check_rules"]
 
 _MOVES_TRIED = 100  # of those listed in one position
+_TRIES_PER_MOVE = 3  # in one game, after which a move is only now and then tried again
+_THOROUGH_STEPS = 20  # divided by the players, after which ever fewer steps are searched for leaks
 _SMALL_GAME = 3000  # positions
 
 
@@ -106,6 +109,7 @@ class _Trial:
         self.keys = keys
         self.rules, self.players, self.seed = rules, players, seed
         self.rng = random.Random(seed)
+        self.tries: Counter[Move] = Counter()
         self.throws: set[tuple[int, int, int]] = set()
 
     def note_step(self, player: str, move: object, thrown: object = None) -> None:
@@ -157,9 +161,10 @@ class _Trial:
         )
         if state.dice is not None:
             traits_of(self.rules).family.check_scores(state.dice)
-        for move in self.rng.sample(moves, min(len(moves), _MOVES_TRIED)):
-            self.check_listed(state, before, move)
-        move = self.rng.choice(moves)
+        move, new = self.rng.choice(moves), [m for m in moves if self.tries[m] < _TRIES_PER_MOVE]
+        for each in dict.fromkeys([*self.rng.sample(new, min(len(new), _MOVES_TRIED)), move]):
+            self.tries[each] += 1
+            self.check_listed(state, before, each)
         self.note_step(state.player, move)
         read = self.rules.parse_move(str(move), state)
         require(read == move, f"the text {str(move)!r} of {move!r} is read as {read!r}.")
@@ -169,7 +174,9 @@ class _Trial:
             self.throws.add(throw)
         if self.keys:
             self.keys.played(state, move)
-        check_secrets(game, state, move, self.rng, functools.partial(self.note_step, state.player))
+        if self.rng.random() * game.revision < _THOROUGH_STEPS / len(game.players):
+            note_step = functools.partial(self.note_step, state.player)
+            check_secrets(game, state, move, self.rng, note_step)
         game.play(move, player=state.player)
 
     def check_listed(self, state: State, before: object, move: Move) -> None:

@@ -19,7 +19,8 @@ def warn_of_undeclared_goal(finals: Sequence[State]) -> None:
         return
     for teams in 1, 2, 3:
         larger = [ending for ending in endings if len(ending.totals) > teams]
-        if len(larger) >= _EVIDENCE and all(_wins_in_teams(each, teams) for each in larger):
+        shared = [ending for ending in larger if teams == 1 or len(ending.winners) > 1]
+        if len(shared) >= _EVIDENCE and all(_wins_in_teams(each, teams) for each in larger):
             warn(
                 f"in every game of {rules.title}, the seats won or lost in {teams} fixed "
                 f"team{'s' * (teams > 1)}. If that is its goal, declare team_count = {teams}, or "
