@@ -84,7 +84,7 @@ def run_command(line, monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.StringIO("rules\n"))
     monkeypatch.setattr("dicekit.table.Lineup.warm_up", lambda *_: None)
     monkeypatch.setattr("dicekit.cli.learn._LEAST_TRIAL", 0.5)
-    monkeypatch.setattr("dicekit.simulation.design.players._SMALL_GAME", 5000)
+    monkeypatch.setattr("dicekit.bots.best._SMALL_GAME", 5000)
     monkeypatch.setattr("dicekit.simulation.design.players._LEARNING_GAMES", 20)
     shutil.copytree(ROOT / "examples", "examples", dirs_exist_ok=True)
     _, *words = shlex.split(line)
