@@ -79,7 +79,7 @@ def advise(arguments: argparse.Namespace) -> None:
 
 
 def sets_of(owned: Sequence[tuple[Die, int]], size: int) -> Iterator[tuple[Die, ...]]:
-    """Go through the different ways to take so many dice, given each kind and its count."""
+    """Go through the different ways to take `count` dice, given each kind and its count."""
     if not size:
         yield ()
     elif owned:

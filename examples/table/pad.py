@@ -42,7 +42,7 @@ class Pad:
     def rewrite(self, name: str, place: int, edit: Edit) -> None:
         """Put what `edit` writes in the place of an entry, as the card was then.
 
-        In its place and not at the end, because a joker or a bonus may hang on the order.
+        In its place and not at the end, because a joker or a bonus may depend on the order.
         """
         entries = list(self.cards[name].entries)
         if place < len(entries):

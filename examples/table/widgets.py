@@ -98,7 +98,7 @@ class Push(Button):
 
 
 def fitted(text: Text, width: int, right: bool = False) -> Text:
-    """Cut or pad a text to so many columns."""
+    """Cut or pad a text to this number of columns."""
     text = Text().join([text])  # so that the padding is not styled
     text.truncate(width, overflow="ellipsis")
     text.align("right" if right else "left", width)

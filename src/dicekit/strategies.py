@@ -48,7 +48,7 @@ def _thrown(draw: st.DrawFn, throw: Throw) -> Dice:
 
 
 def holds(dice_count: int = 5) -> st.SearchStrategy[Hold]:
-    """Draw a hold of none, some or all of so many dice."""
+    """Draw a hold of none, some or all of `dice_count` dice."""
     held = st.lists(st.booleans(), min_size=dice_count, max_size=dice_count)
     return held.map(lambda flags: Hold([place for place, flag in enumerate(flags) if flag]))
 

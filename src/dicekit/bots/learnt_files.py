@@ -38,7 +38,7 @@ class LearntFiles:
         self._opened = functools.cache(self._open)
 
     def path(self, players: int) -> Path:
-        """Return where the file for so many players belongs."""
+        """Return where the file for this number of players belongs."""
         return self._folder / f"{self._stem}.{players}.learnt"
 
     @property
@@ -47,7 +47,7 @@ class LearntFiles:
         return sorted(self._folder.glob(f"{self._stem}.*.learnt"))
 
     def solution(self, players: int) -> "LearntSolution[Any] | None":
-        """Return what has been learnt for so many players."""
+        """Return what has been learnt for this number of players."""
         paths = sorted(self.paths, key=lambda path: path != self.path(players))
         found = (self._opened(path) for path in paths)
         return next((each for each in found if each and each.players in (None, players)), None)
@@ -59,7 +59,7 @@ class LearntFiles:
         return Opponent(LEARNER, "Has learnt this game by playing against itself.", self._choose)
 
     def command(self, players: int) -> str:
-        """Return the command that learns the game for so many players."""
+        """Return the command that learns the game for this number of players."""
         game = self._rules.name
         if self._file:  # as it is reached from the working folder
             file = self._file.resolve()

@@ -48,7 +48,7 @@ def run(arguments: argparse.Namespace) -> None:
     players = traits_of(lineup.rules).usual_players if players is None else players
     workers = whole_number(arguments.workers, "--workers", 1, _MOST_WORKERS, "bad_argument")
     vary = _values(lineup.rules, arguments.vary)
-    if arguments.output:  # a slip must show before the wait
+    if arguments.output:  # a usage error must show before the wait
         require_page(arguments.output)
         importlib.import_module("dicekit.simulation.design.plots")
 

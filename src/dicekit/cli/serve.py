@@ -36,7 +36,7 @@ _FLAGS: dict[str, tuple[Callable[[str], object], str]] = {
     "max_tables": (count, "new tables an hour for each client; 0 for no limit"),
     "max_streams": (count, "open event streams for each client; 0 for no limit"),
     "max_rate": (count, "requests a second for each client; 0 for no limit"),
-    "keep_days": (count, "delete a table so many days after its last change; 0 for never"),
+    "keep_days": (count, "delete a table this many days after its last change; 0 for never"),
 }
 
 

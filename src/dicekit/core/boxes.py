@@ -49,7 +49,7 @@ class Entry:
 
 @attrs.frozen
 class BonusStatus:
-    """The way to one bonus: the card `has` so many points of those it `needs`.
+    """The way to one bonus: the card `has` some of the points that it `needs`.
 
     `forfeited` is true once the bonus's boxes are all filled without earning it, or one of them
     holds a 0 that the bonus does not allow.

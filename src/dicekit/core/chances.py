@@ -36,7 +36,7 @@ def reduced_weights(die: Die) -> tuple[int, ...]:
 
 @functools.lru_cache(maxsize=64)
 def sorted_throws(count: int, die: Die) -> Mapping[Faces, int]:
-    """Return each throw of so many like dice, faces sorted, with its weight, which may be 0.
+    """Return each throw of `count` like dice, faces sorted, with its weight, which may be 0.
 
     >>> sorted_throws(2, Die(weights=[1, 2]))
     {(1, 1): 1, (1, 2): 4, (2, 2): 4}

@@ -168,7 +168,7 @@ def _by_face(given: object, what: str) -> tuple[object, ...]:
 
 @functools.cache
 def fair_die(sides: int) -> Die:
-    """Return the plain die of so many sides."""
+    """Return the plain die with this number of sides."""
     return Die(sides)
 
 
@@ -193,7 +193,7 @@ def read_dice(given: object, what: str, most: int, code: str) -> tuple[Die, ...]
 
 @attrs.frozen(init=False)
 class Draw:
-    """So many dice, or none, taken blind from these and not put back. `dice_for` may list it.
+    """`count` dice, or none, taken blind from `dice` and not put back. `dice_for` may list it.
 
     >>> Draw([Die(name="green")] * 3 + [Die(name="red")], 2).count
     2

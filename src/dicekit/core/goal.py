@@ -49,7 +49,7 @@ class Goal(NamedTuple):
         return seat % self.teams if self.teams else seat
 
     def side_count(self, players: int) -> int:
-        """Return how many sides so many players make."""
+        """Return how many sides this number of players makes."""
         return self.teams or players
 
     def leading_sides(self, totals: Sequence[int], seats: Iterable[int]) -> set[int]:

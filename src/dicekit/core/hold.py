@@ -148,7 +148,7 @@ def as_hold(hold: Iterable[int]) -> Hold:
 
 @functools.cache
 def every_hold(dice_count: int) -> tuple[Hold, ...]:
-    """Return all holds of so many dice, from none to all."""
+    """Return all holds of `dice_count` dice, from none to all."""
     return tuple(
         Hold(places)
         for size in range(dice_count + 1)

@@ -303,7 +303,7 @@ def _points_by_box(card: Scorecard) -> dict[str, int]:
 
 
 def card_key(card: Scorecard) -> Hashable:
-    """Return what a card adds to its summary, as far as its total to come may hang on that."""
+    """Return what a card adds to its summary, as far as its total to come may depend on that."""
     if not _counts_its_own_way(card.rules):
         return None
     entries = [(entry.label, entry.points) for entry in card.entries]

@@ -45,7 +45,7 @@ class ExactFarkleFamily(FarkleFamily):
     def require_solvable(self) -> None:
         if self.rules.piggyback:
             raise InvalidInput(
-                "the solvers cannot count piggyback, by which each turn hangs on the one before. "
+                "the solvers cannot count piggyback, by which each turn depends on the one before. "
                 "Turn it off with piggyback=False, or ask the top bot of the ladder.",
                 "unsupported",
             )

@@ -17,7 +17,7 @@ __all__ = ["farkle", "throw_odds"]
 
 
 def farkle(rules: Farkle, dice_count: int, *, seat: int = 0) -> Fraction:
-    """Return the chance that a throw of so many dice scores nothing. They are a seat's first dice.
+    """Return the chance that a throw of this many dice, a seat's first, scores nothing.
 
     >>> farkle(Farkle(), 2)
     Fraction(4, 9)

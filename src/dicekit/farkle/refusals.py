@@ -45,7 +45,7 @@ def not_scoring(state: FarkleState, dice: Dice, hold: Hold) -> IllegalMove:
 
 
 def no_bank(state: FarkleState, points: int, must_roll: bool) -> IllegalMove:
-    """Explain why a turn of so many points cannot be banked."""
+    """Explain why a turn with these points cannot be banked."""
     if must_roll:
         return IllegalMove(
             "hot dice cannot be banked under these rules. Roll them all again.", "must_roll_again"

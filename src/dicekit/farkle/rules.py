@@ -402,7 +402,7 @@ def must_roll_on(rules: Farkle, thrown: int, kept: int) -> bool:
 
 
 def may_bank(state: FarkleState, kept: int, points: int) -> bool:
-    """Say whether the mover may bank after setting so many dice aside, for so many points."""
+    """Say whether the mover may bank after setting these dice aside, for these points."""
     rules = state.rules
     if must_roll_on(rules, len(state.dice or ()), kept):
         return False

@@ -79,7 +79,7 @@ def _are_dice(name: str, values: Collection[Any]) -> bool:
 
 
 def _is_tally(value: object) -> bool:
-    """Say whether a value is so many numbers that their places need headings."""
+    """Say whether a value has enough numbers that their places need headings."""
     return isinstance(value, tuple) and len(value) > 4 and all(type(n) is int for n in value)
 
 

@@ -180,7 +180,7 @@ class Referee(Generic[StateT]):
         return move, places
 
     def read_throw(self, state: StateT, move: Move, faces: DiceLike, count: int) -> Dice:
-        """Read the real dice that a user gave for an admitted move, which throws so many."""
+        """Read the real dice that a user gave for an admitted move, which throws `count` dice."""
         if self.has_plain_dice or (throw := self.throw_for(state, move)).is_plain:
             return exact_dice(faces, count, self._rules.sides, "this move throws")
         return read_throw(faces, throw.parts, "this move throws")

@@ -36,7 +36,7 @@ class Traits:
         follows_tables: Whether a family's tables say all, so that its quicker tools are exact.
         has_usual_goal: Whether each player plays alone for the highest sum of points.
         has_key: Whether `search_key` merges positions.
-        inherits_key: Whether that key is a family's, so that the author has not vouched for it.
+        inherits_key: Whether that key is a family's, so that the author has not checked it.
         has_own_features: Whether the rules have written `features_for`.
         has_own_board: Whether they have a `board_for` other than the default.
     """

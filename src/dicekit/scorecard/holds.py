@@ -67,7 +67,7 @@ def _parts(group: Faces, size: int) -> list[Faces]:
 
 
 def most_saved_rolls(scoring: ScoringTable, turns: int | None = None) -> int:
-    """Return the most rolls that `carry_rolls` can gather in so many turns; by default, in all."""
+    """Return the most rolls that `carry_rolls` can gather in some turns; by default, in all."""
     turns = len(scoring.names) if turns is None else turns
     return (scoring.rolls - 1) * turns if scoring.carry_rolls else 0
 

@@ -26,7 +26,7 @@ def chance(
     *,
     at_least: int = 1,
 ) -> Fraction:
-    """Return the best chance of `at_least` so many points in a box, within this turn.
+    """Return the best chance of `at_least` these points in a box, within this turn.
 
     It counts from these `dice`, or without them from the start of a turn. `rolls_left` is all
     that can be left, unless you give it. The card is empty, and a box with `opens_after` open.

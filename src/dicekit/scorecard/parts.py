@@ -157,7 +157,7 @@ def _stand_ins(
 
 @attrs.frozen
 class Bonus:
-    """`points` earned once, as soon as `boxes` together hold `at_least` so many.
+    """`points` earned once, as soon as `boxes` together hold `at_least` points.
 
     With `every_box`, each of the boxes must also be filled with more than 0, so the bonus comes
     with the last of them.

@@ -145,7 +145,7 @@ def sum_of_all(*, when: DiceTest | None = None) -> DiceScore:
 
 @_pattern
 def sum_of_face(face: int, *, at_least: int = 1) -> DiceScore:
-    """Score the dice that show `face`, if `at_least` so many do.
+    """Score the dice that show `face`, if `at_least` that many do.
 
     >>> sum_of_face(4)(Dice("44426"))
     12

@@ -90,7 +90,7 @@ def play_game(
 
 
 def seat_bots(rules: RuleSet[Any], bots: Iterable[Bot], start: State | None) -> tuple[Bot, ...]:
-    """Return the bots, if they are bots and the rules, or the `start`, are for so many."""
+    """Return the bots, if they are bots and the rules, or the `start`, are for that number."""
     require_rules(rules)
     given: tuple[Any, ...] | None = items_of(bots, MAX_PLAYERS)
     if given is None:

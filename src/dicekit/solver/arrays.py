@@ -27,7 +27,7 @@ def padded(lists: Sequence[Sequence[int]]) -> Ints:
 
 
 def require_within_limits(title: str, size: int, steps: int, way_out: str) -> None:
-    """Refuse work that would need more than so many bytes, or steps of arithmetic."""
+    """Refuse work that would need too many bytes, or steps of arithmetic."""
     if size > _MAX_BYTES:
         needed, limit = rough_bytes(size), rough_bytes(_MAX_BYTES)
     elif steps > _MAX_STEPS:

@@ -25,7 +25,7 @@ __all__ = ["cached_method", "cached_table"]
 
 _Method = TypeVar("_Method", bound=Callable[..., object])
 
-# Change this with any change to what a solver stores, and older tables are passed over.
+# Change this with any change to what a solver stores, and older tables are ignored.
 _MAGIC = b"dicekit table 3\n"
 _NUMBER = np.dtype("<f8")
 _CHECKSUM_BYTES = 32

@@ -27,7 +27,7 @@ def shared(solver: Callable[..., _Solved], rules: RuleSet[Any], **keywords: Any)
     """Return `solver(rules, **keywords)`, worked out once.
 
     Equal rules are not enough to share by, since their class may have been edited in between.
-    So they share only if their family vouches for it, and otherwise each instance has its own.
+    So they share only if their family describes them in full. Other rules each have their own.
     """
     fingerprint = None if not traits_of(rules).follows_tables else fingerprint_of(rules)
     cache = _own_cache(rules) if fingerprint is None else _BY_FINGERPRINT

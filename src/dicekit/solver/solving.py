@@ -88,7 +88,7 @@ def solve_target(
     """Work out the play with the best chance of ending on `total` or more, under any rules.
 
     Where the lowest wins, it is that of `total` or less.
-    In Farkle it is the chance of banking so many in this turn. It works from the position asked,
+    In Farkle it is the chance of banking that total in this turn. It works from the position asked,
     when it is asked. The other arguments are as for `solve`.
 
     >>> from dicekit import Farkle

@@ -131,7 +131,7 @@ class Store:
         self.run("UPDATE tables SET bot_error = NULL WHERE bot_to_move IS NOT NULL")
 
     def delete_older(self, days: int) -> None:
-        """Delete the tables of served games that nobody has changed for so many days."""
+        """Delete the tables of served games that nobody has changed for this number of days."""
         before = time.time() - days * _DAY_SECONDS
         for name in self.games.lineups:
             self.run("DELETE FROM tables WHERE game_name = ? AND changed < ?", name, before)

@@ -91,7 +91,7 @@ class FarkleDuel(DuelSolution[FarkleState]):
             if side.least(0) > side.simple_turn.span(ERROR):
                 raise _least_bank_too_high()
         self._wins = np.zeros((len(sides), size, size))
-        # How much the mover's chance hangs on that after a farkle, by side and total.
+        # How much the mover's chance depends on that after a farkle, by side and total.
         slopes = np.full((len(sides), size), 0.3)
         misses = np.zeros_like(slopes)  # of the last guess, which the next will miss by too
         with progress_bar(progress, f"Solving {title}") as advance:

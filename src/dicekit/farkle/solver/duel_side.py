@@ -51,7 +51,7 @@ class Side:
 
     @cached_property
     def last_turn(self) -> Floats:
-        """The chance in one turn to bank at least so many units, and to beat so large a lead."""
+        """The chance in one turn to bank at least each count of units, and to beat each lead."""
         turn = self.simple_turn
         far = turn.span(CUT_OFF_CHANCE)
         beyond = self.margin if self._rules.must_roll_again else 0
@@ -84,7 +84,7 @@ class Side:
     def _safe_farkles(self) -> Floats:
         """By lead, the most that a farkle may leave for a bank to be best, there and above.
 
-        Past the target a bank's value hangs on the lead alone. Where it beats one more throw at
+        Past the target a bank's value depends on the lead alone. Where it beats one more throw at
         every higher lead too, it beats any number of throws.
         """
         turn, beat = self.simple_turn, self.other.last_turn[1]

@@ -53,7 +53,7 @@ class TurnSolution(PerTurnSolution[FarkleState]):
 
 
 class FarkleTarget(TurnSolution):
-    """The best chance of banking so many points in this turn."""
+    """The best chance of banking a given total in this turn."""
 
     def __init__(self, rules: Farkle, total: int) -> None:
         super().__init__(rules)

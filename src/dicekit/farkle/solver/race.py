@@ -1,4 +1,4 @@
-"""Each player's chance in a whole game of Farkle, when nobody's play hangs on the totals.
+"""Each player's chance in a whole game of Farkle, when nobody's play depends on the totals.
 
 Each player's total then goes its own way, as a Markov chain over (the run of farkles, whether
 broken in, the total). The chains are advanced a turn at a time, in the order of play, and at each

@@ -112,7 +112,7 @@ class TurnModel:
         return self._indexes[canonical(hand)]
 
     def units(self, points: int) -> int:
-        """Return the fewest units that make at least so many points."""
+        """Return the fewest units that make at least these points."""
         return -(-points // self.unit)
 
     @property
@@ -125,7 +125,7 @@ class TurnModel:
     def sweep(self, banks: Floats, lost: Floats, beyond: Floats | None = None) -> Floats:
         """Return the value of rolling on, by (the turn's points, hand, column).
 
-        Each column is a turn with stakes of its own. `banks` gives the value of banking so many
+        Each column is a turn with stakes of its own. `banks` gives the value of banking that many
         points, -inf where that is not allowed, and `lost` that of a farkle. The last `longest`
         rows are the cut-off, where the turn is taken to end, but for those whose values of rolling
         on are given as `beyond`.
@@ -163,7 +163,7 @@ class TurnModel:
         return means
 
     def require_rows(self, rows: float) -> None:
-        """Refuse sweeps of so many rows."""
+        """Refuse sweeps of too many rows."""
         rows = int(min(rows, 10**30))
         require_within_limits(
             self._title,

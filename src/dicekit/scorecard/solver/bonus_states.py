@@ -23,7 +23,7 @@ class _Digit(NamedTuple):
     """One digit of a bonus state."""
 
     boxes: int  # a bitmask of those that change it
-    advance: Callable[[Progress, int], Progress]  # its value after so many points in one of them
+    advance: Callable[[Progress, int], Progress]  # its value after some points in one of them
     indexes: dict[Progress, int]  # the digit for each value; 0 is an empty card's
 
 

@@ -1,4 +1,4 @@
-"""The best chance of a payoff that hangs on the final lead, by backward induction.
+"""The best chance of a payoff that depends on the final lead, by backward induction.
 
 The lead is one more axis beside the positions of `card_tree.py`. Alone, it is the player's total,
 and the payoff a target or the spread of others' totals. In a duel it is the difference between the

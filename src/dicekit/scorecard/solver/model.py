@@ -25,7 +25,7 @@ from dicekit.solver.arrays import Floats, Ints, Longs, require_within_limits
 
 __all__ = ["ScorecardModel", "require_sample_small_enough", "shared_model"]
 
-# For so many rolls left, the value of filling a box now, by (roll, position).
+# For a number of rolls left, the value of filling a box now, by (roll, position).
 Stops: TypeAlias = Callable[[int], Floats]
 
 _SAMPLED_ROLLS = 1000
@@ -33,7 +33,7 @@ _BLOCK_BYTES = 500_000  # of one array of rolls, so that the work stays in the p
 
 
 def _require_small_enough(scoring: ScoringTable, bonus_states: int = 1, outcomes: int = 0) -> None:
-    """Refuse a game whose table, with so many bonus states, would be too large or slow."""
+    """Refuse a game whose table, with this many bonus states, would be too large or slow."""
     positions = bonus_states << len(scoring.names)
     layers = 1 + most_saved_rolls(scoring)
     size = 10 * positions * layers + 40 * (scoring.every_box + 1)

@@ -13,7 +13,7 @@ from dicekit.solver.arrays import Ints, Longs, require_within_limits
 
 __all__ = ["ScoreArrays", "SpecialRoll"]
 
-_STEPS_PER_ROW = 200_000  # in Python, a row costs as much as so many array steps
+_STEPS_PER_ROW = 200_000  # in Python, a row costs as much as this many array steps
 _BYTES_PER_POINTS = 100
 
 

@@ -96,7 +96,7 @@ class _OnDemand(CardSolution):
 
     @abc.abstractmethod
     def _goal(self, state: ScorecardState, seat: int) -> tuple[list[int], Payoff]:
-        """Return the seats that a seat's chance hangs on, in the order of play, and the payoff."""
+        """Return the seats on which a seat's chance depends, in playing order, and the payoff."""
 
     def _place(self, state: ScorecardState, seat: int) -> Place:
         seats, payoff = self._goal(state, seat)

@@ -20,7 +20,7 @@ __all__ = ["LISTED_GAMES", "STAGES", "BalanceSeries", "GameSummary"]
 
 LISTED_GAMES = 200  # in which the legal moves are listed, which can cost more than playing
 STAGES = 10  # the equal parts of a game, after each of which the lead is looked at
-_PATIENCE, _LEAST_MOVES = 10, 1000  # random players get so many times the bot's moves, or so many
+_PATIENCE, _LEAST_MOVES = 10, 1000  # a multiple of the bot's moves, for random players; the least
 
 
 class GameSummary(NamedTuple):
