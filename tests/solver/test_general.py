@@ -204,6 +204,20 @@ def test_a_refusal_for_size_names_the_fields_that_grow():
     assert error.code == "too_large" and "keep growing: turn" in error.message
 
 
+def test_moves_that_are_only_listed_count_as_work():
+    def moves(self, state):
+        return [Bank()] * 500 if state.turn else [Roll()]
+
+    def apply(self, state, move, thrown):
+        return state.finish([state.player]) if state.turn else state.replace(turn=thrown[0]), []
+
+    rules = variant(Race, moves=moves, apply=apply, search_key=RuleSet.search_key)()
+    assert general.GeneralDuel(rules, 1000, False, max_work=7000).expected == pytest.approx(1)
+    assert (
+        error_of(lambda: general.GeneralDuel(rules, 1000, False, 4000).expected).code == "too_large"
+    )
+
+
 @pytest.mark.parametrize("dice", [3, 5, 7])
 def test_the_limit_also_bounds_the_outcomes_of_a_first_move(dice):
     applied = []

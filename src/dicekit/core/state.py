@@ -267,19 +267,19 @@ class State:
         nobody wins. Whoever has left cannot win, even if named.
         """
         goal, players = goal_of(self.rules), self.players
-        count = goal.side_count(len(players))
         if winners is None and not (goal.teams or self.left or self._eliminated):
             totals = [card.total for card in self.cards]
             best = max(totals) if goal.sign > 0 else min(totals)
-            sides = {seat for seat in range(count) if totals[seat] == best}
-        elif winners is None:
-            seats = map(players.index, self.playing)
-            sides = goal.leading_sides([card.total for card in self.cards], seats)
+            won = [name for seat, name in enumerate(players) if totals[seat] == best]
         else:
-            sides = {goal.side(players.index(name)) for name in _named(winners, self)}
-        won = [n for seat, n in enumerate(players) if seat % count in sides and n not in self.left]
+            named = self.playing if winners is None else _named(winners, self)
+            seats = list(map(players.index, named))
+            sides = set(map(goal.side, seats))
+            if winners is None:
+                sides = goal.leading_sides([card.total for card in self.cards], seats)
+            won = [n for s, n in enumerate(players) if goal.side(s) in sides and n not in self.left]
         ended: Self = _copiers(type(self)).ended(self, tuple(won))
-        is_unopposed = goal.has_own_payoffs and count == 1
+        is_unopposed = goal.has_own_payoffs and goal.side_count(len(players)) == 1
         if winners is None and is_unopposed and max(goal.own_payoffs(ended)) <= 0:
             return ended.replace(winners=())  # with nobody to beat, only a gain is a win
         return ended
@@ -379,15 +379,16 @@ def plain_after_throw(before: StateT, results: Iterable[Any]) -> list[StateT] | 
     """Do `with_throw_counted` quickly for many results of `apply`, unless one needs more care."""
     kind, seat, turn, throw = type(before), before.seat, before.turn, before.throw
     with_throw, afters = _copiers(kind).with_throw, []
-    for result in results:
-        if type(result) is not tuple or len(result) != 2 or type(after := result[0]) is not kind:
-            return None
-        if after._asking or after._deals or after._eliminated or before._asking:
-            return None
-        if after.throw == throw and after.seat == seat and after.turn == turn and not after.over:
-            after = with_throw(after, throw + 1)
-        afters.append(after)
-    return afters
+    try:
+        for after, _ in results:
+            if type(after) is not kind or after._asking or after._deals or after._eliminated:
+                return None
+            if after.seat == seat and after.turn == turn and after.throw == throw:
+                after = after if after.over else with_throw(after, throw + 1)
+            afters.append(after)
+    except (TypeError, ValueError):  # no pair, which the referee explains
+        return None
+    return None if before._asking else afters
 
 
 def require_state(given: object, taker: str) -> None:

@@ -1,10 +1,13 @@
 """The graph of all positions that can follow some position, merged by `search_key`."""
 
+import functools
+import itertools
 import operator
 from array import array
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
+from dicekit.core.chances import Throw
 from dicekit.core.moves import Move
 from dicekit.core.state import State, is_plain
 from dicekit.rules.ruleset import RuleSet
@@ -21,10 +24,15 @@ from dicekit.support.errors import InvalidInput
 
 __all__ = ["Graph", "Option"]
 
-_MOVES_BETWEEN_CHECKS = 500
+_MOVES_BETWEEN_CHECKS = 1000
 _FEW_OUTCOMES = 8  # up to here, merging the edges to one node costs more than it saves
 
 _Shift: TypeAlias = tuple[float, ...]
+
+
+@functools.lru_cache(maxsize=256)
+def _as_array(throw: Throw) -> "array[float]":
+    return array("d", throw.weights)
 
 
 class Option(NamedTuple):
@@ -70,7 +78,7 @@ class Graph:
 
     def node(self, state: State) -> int:
         """Return a position's node, which is added if it is new. `expand` gives it its edges."""
-        return self.nodes([state])[0]
+        return self.nodes((state,))[0]
 
     def nodes(self, positions: Iterable[State]) -> list[int]:
         """Return the `node` of each position."""
@@ -122,22 +130,26 @@ class Graph:
         edges = slice(self.edge_starts[chance_node], self.edge_starts[chance_node + 1])
         return as_chances(self.targets[edges], self.weights[edges])
 
+    def has_edges(self, chance_node: int, nodes: list[int], weights: Sequence[float]) -> bool:
+        """Say whether a chance node has just these edges, in this order."""
+        edges = slice(self.edge_starts[chance_node], self.edge_starts[chance_node + 1])
+        return self.targets[edges].tolist() == nodes and self.weights[edges].tolist() == [*weights]
+
     def chance_nodes(self, node: int) -> Sequence[int]:
         """Return a node's chance nodes."""
         return self.moves[self.move_starts[node] : self.move_starts[node + 1]]
 
     def expand(self) -> None:
         """Give every node its edges, breadth first, until no new node is found."""
-        transitions, states, moves = self.transitions, self.states, self.moves
-        starts, next_check = self.move_starts, 0
-        while len(starts) <= len(states):
-            state = states[len(starts) - 1]
+        transitions, moves, starts, next_check = self.transitions, self.moves, self.move_starts, 0
+        # The list grows meanwhile.
+        for state in itertools.islice(self.states, len(starts) - 1, None):
             if not state.over:
                 for branch in transitions.branches(state, self.is_best):
                     moves.append(self._chance_node(state, branch))
             starts.append(len(moves))
-            if (work := transitions.applied + transitions.listed) >= next_check:
-                next_check = work + _MOVES_BETWEEN_CHECKS
+            if transitions.applied + transitions.listed >= next_check:
+                next_check = transitions.applied + transitions.listed + _MOVES_BETWEEN_CHECKS
                 self.check_limits(0)
         self.check_limits(0)
 
@@ -164,24 +176,29 @@ class Graph:
         afterstate, number = branch.afterstate, len(self.edge_starts) - 1
         if afterstate is not None and self._afterstates.setdefault(afterstate, number) != number:
             return self._afterstates[afterstate]
-        if branch.throw.outcome_count > _MOVES_BETWEEN_CHECKS:
-            self.check_limits(branch.throw.outcome_count)
-        afters, weights = self.transitions.following(state, branch)
-        nodes = self.nodes(afters)
-        if self.transitions.merges_totals and (
-            shift := self._mean_shift(state, afters, nodes, weights)
-        ):
-            self.shifts[number] = shift
-        if len(nodes) > _FEW_OUTCOMES:
-            merged = add_up(nodes, weights)
-            nodes, weights = [*merged], [*merged.values()]
-        self.targets.fromlist(nodes)
-        self.weights.fromlist([*weights])
+        transitions, throw = self.transitions, branch.throw
+        if branch.after is not None and not transitions.merges_totals:
+            self.targets.fromlist(self.nodes((branch.after,)))
+            self.weights.append(1.0)
+        else:
+            if throw.outcome_count > _MOVES_BETWEEN_CHECKS:
+                self.check_limits(throw.outcome_count)
+            afters, weights = transitions.following(state, branch)
+            nodes = self.nodes(afters)
+            if transitions.merges_totals and (
+                shift := self._mean_shift(state, afters, nodes, weights)
+            ):
+                self.shifts[number] = shift
+            if len(nodes) > _FEW_OUTCOMES:
+                merged = add_up(nodes, weights)
+                nodes, weights = [*merged], [*merged.values()]
+            self.targets.fromlist(nodes)
+            self.weights.extend(_as_array(throw) if weights is throw.weights else weights)
         self.edge_starts.append(len(self.targets))
         return number
 
     def _mean_shift(
-        self, state: State, afters: list[State], nodes: list[int], weights: Sequence[float]
+        self, state: State, afters: Sequence[State], nodes: list[int], weights: Sequence[float]
     ) -> _Shift:
         if not self.transitions.merges_totals:
             return ()

@@ -9,7 +9,7 @@ import itertools
 import math
 import operator
 import random
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from typing import Any, NoReturn
 
 import attrs
@@ -18,7 +18,7 @@ from dicekit.core.boxes import boxes_of
 from dicekit.core.dice import Dice
 from dicekit.core.moves import Move
 from dicekit.core.scorecard import Scorecard
-from dicekit.core.state import State, own_fields
+from dicekit.core.state import State
 from dicekit.rules.referee import referee_for, traits_of
 from dicekit.rules.ruleset import RuleSet
 from dicekit.search.graph import Graph
@@ -141,23 +141,38 @@ class KeyCheck:
 
     def position(self, state: State, node: int) -> None:
         """Refuse a position that differs from the first one of its node."""
-        first, signatures = self._graph.states[node], []
+        first = self._graph.states[node]
         if self._graph.shift(state, node):
             _compare_twins(self._transitions, first, state)
             return
-        for branch in self._transitions.branches(state, self._graph.is_best):
-            signature = self._afterstates.get(branch.afterstate)
-            if signature is None:
-                chances = self._transitions.chances(state, branch, self._twin, self._shuffle)
-                signature = _signature(chances)
-                if branch.afterstate is not None:
-                    self._afterstates[branch.afterstate] = signature
-            signatures.append(signature)
-        expected = set(map(self._stored_signature, self._graph.chance_nodes(node)))
-        if set(signatures) != expected or _standing(state) != _standing(first):
+        is_level = state.seat == first.seat and totals_of(state) == totals_of(first)
+        if not (self._has_same_edges(state, node) and is_level):
             self._explain(first, state)
         if self._graph.has_shifted and state is not first:
             _compare_twins(self._transitions, first, state)  # which also compares the gains
+
+    def _has_same_edges(self, state: State, node: int) -> bool:
+        graph, transitions, found = self._graph, self._transitions, set[int]()
+        branches, numbers = transitions.branches(state, graph.is_best), graph.chance_nodes(node)
+        signatures = set[int]()
+        for place, branch in enumerate(branches):
+            signature = self._afterstates.get(branch.afterstate)
+            if signature is None:
+                afters, weights = transitions.following(state, branch, self._shuffle)
+                nodes = list(map(self._twin, afters))
+                if len(numbers) == len(branches) and graph.has_edges(
+                    numbers[place], nodes, weights
+                ):
+                    found.add(numbers[place])
+                    continue
+                signature = _signature(as_chances(nodes, weights))
+                if branch.afterstate is not None:
+                    self._afterstates[branch.afterstate] = signature
+            signatures.add(signature)
+        if not signatures:
+            return True  # every move has the very edges of the first position's
+        expected = set(map(self._stored_signature, numbers))
+        return signatures | set(map(self._stored_signature, found)) == expected
 
     def played(self, state: State, move: Move) -> None:
         """Check a move of a random game, against the positions that earlier calls have met."""
@@ -182,7 +197,8 @@ class KeyCheck:
         node = self._graph.index.get(self._transitions.key(state), -1)
         if node >= 0:
             self._graph.twins[node] = state
-            self._graph.shift(state, node)
+            if self._transitions.merges_totals:
+                self._graph.shift(state, node)
         return node
 
     def _play_out(self, state: State, end: int) -> None:
@@ -215,9 +231,16 @@ class KeyCheck:
 
     def _differ_only_in_their_past(self, one: State, other: State) -> bool:
         """Say whether only the turn, the throw, the dice or what the key omits of cards differs."""
-        if one.seat != other.seat or own_fields(one, State) != own_fields(other, State):
+        kind: Any = type(one)
+        fields = _seat_and_own_fields(kind)
+        if kind is not type(other) or fields(one) != fields(other):
             return False
         return self._graph.has_shifted or totals_of(one) == totals_of(other)
+
+
+@functools.lru_cache(maxsize=256)
+def _seat_and_own_fields(kind: Any) -> Callable[[State], object]:
+    return operator.attrgetter("seat", *attrs.fields_dict(kind).keys() - attrs.fields_dict(State))
 
 
 def _signature(chances: dict[int, float]) -> int:
@@ -226,11 +249,7 @@ def _signature(chances: dict[int, float]) -> int:
 
 def _rounded(chances: dict[Any, float]) -> Hashable:
     # The weights of deals and of the graph are floats, which depend on the order of adding.
-    return frozenset([(name, round(chance, 11)) for name, chance in chances.items()])
-
-
-def _standing(state: State) -> list[int]:
-    return [state.seat, *[card.total for card in state.cards]]
+    return frozenset([(name, round(chance * 1e11)) for name, chance in chances.items()])
 
 
 def _future(transitions: Transitions, state: State, with_winners: bool) -> dict[Hashable, str]:
@@ -240,11 +259,11 @@ def _future(transitions: Transitions, state: State, with_winners: bool) -> dict[
         key = transitions.key(after) if with_winners or not after.over else None
         return key, *map(operator.sub, totals_of(after), before)
 
-    before = totals_of(state)
-    return {
-        _rounded(transitions.chances(state, branch, name)): str(branch.move)
-        for branch in transitions.branches(state)
-    }
+    before, future = totals_of(state), {}
+    for branch in transitions.branches(state):
+        afters, weights = transitions.following(state, branch)
+        future[_rounded(as_chances(map(name, afters), weights))] = str(branch.move)
+    return future
 
 
 def _wrong_key(rules: RuleSet[Any], one: State, other: State, fault: str) -> InvalidInput:

@@ -113,10 +113,10 @@ class Transitions:
 
     def key(self, state: State) -> Hashable:
         """Return `search_key`, completed by what that need not cover."""
-        if is_plain(state):
-            return self.search_key(state)
         if state.over:
             return Ending, ending_of(state)  # the class keeps it apart from any key of the rules
+        if is_plain(state):
+            return self.search_key(state)
         asking, out = asking_of(state), state.left + eliminated_of(state)
         asked = (asking.asker, asking.waiting) if asking and asking.waiting else ()
         if out or asked:
@@ -151,30 +151,19 @@ class Transitions:
         # Of several, one that does not depend on the order of the moves, so that twins agree.
         return [best[max(best)]] if best else branches
 
-    def following(self, state: State, branch: Branch) -> Outcomes[State]:
-        """Return the positions that a branch leads to, and their weights."""
-        if branch.after is not None:
-            return [branch.after], (1,)
-        return self.outcomes(state, branch.move, branch.throw.outcomes, branch.throw.weights)
-
-    def chances(
-        self,
-        state: State,
-        branch: Branch,
-        name: Callable[[State], _Name],
-        shuffle: random.Random | None = None,
-    ) -> dict[_Name, float]:
-        """Return the chance of each position after a branch, by the `name` that it is given.
+    def following(
+        self, state: State, branch: Branch, shuffle: random.Random | None = None
+    ) -> Outcomes[State]:
+        """Return the positions that a branch leads to, and their weights.
 
         With `shuffle`, sorted throws are put in some other order first.
         """
         if branch.after is not None:
-            return {name(branch.after): 1.0}
+            return [branch.after], (1,)
         throw, throws = branch.throw, branch.throw.outcomes
         if shuffle and throw.count > 1:
             throws = tuple(throw.shuffled(each, shuffle) for each in throws)
-        afters, weights = self.outcomes(state, branch.move, throws, throw.weights)
-        return as_chances(map(name, afters), weights)
+        return self.outcomes(state, branch.move, throws, throw.weights)
 
     def outcomes(
         self, state: State, move: Move, throws: Sequence[Dice], weights: Sequence[float]

@@ -12,7 +12,8 @@ from dicekit.solver.solution import TIE
 
 __all__ = ["Edges", "row_items"]
 
-_STAGE = 4000  # nodes. A sweep of fewer costs hardly less, and more need more sweeps
+_STAGE = 1500  # nodes. A sweep of fewer costs hardly less, and more need more sweeps
+_WIDE = 10  # times as many make a stage in a wide graph, where they add few sweeps
 
 
 def row_items(starts: Ints, rows: Ints) -> tuple[Ints, Ints]:
@@ -50,9 +51,15 @@ class Edges(NamedTuple):
 
     def stages(self) -> list["Edges"]:
         """Split the nodes so that no part leads to a later one. A long game is then no slower."""
-        count = len(self.nodes)
-        if count <= _STAGE:
-            return [self] if count else []
+        if not (count := len(self.nodes)):
+            return []
+        # Nodes are numbered breadth first, so a step forward is about as long as the graph is wide.
+        steps = (
+            self.targets[self.edge_starts[self.moves[self.move_starts[:-1]] + 1] - 1] - self.nodes
+        )
+        size = _STAGE * (_WIDE if steps.max() > _STAGE / 2 else 1)
+        if count <= size:
+            return [self]
         # The vertices are the nodes, then the chance nodes, and last one for all that is solved.
         solved = count + len(self.edge_starts) - 1
         vertex = np.full(max(self.nodes[-1], self.targets.max()) + 1, solved, np.int32)
@@ -65,7 +72,7 @@ class Edges(NamedTuple):
             starts = np.append(self.edge_starts[self.move_starts], 0)
         parts: list[list[int]] = [[]]
         for component in _components(starts.data, heads.data, count):
-            if len(parts[-1]) >= _STAGE:
+            if len(parts[-1]) >= size:
                 parts.append([])
             parts[-1] += [each for each in component if each < count]
         return [self.only(np.array(rows)) for rows in parts if rows]

@@ -24,6 +24,7 @@ from dicekit.support.progress import Advance
 __all__ = ["NEGLIGIBLE", "endless_node", "follow_best", "solve_by_seat", "solve_opposed"]
 
 _FEW_MOVES = 4
+_SWEEPS_PER_CHECK = 3
 NEGLIGIBLE = 1e-14  # a chance of a game that is still going on
 _PRECISION = 1e-11  # of the spread of the payoffs. Errors add up, to less than a hundred times this
 _PATIENCE = 5000  # sweeps, after which a game that seldom ends needs another way
@@ -103,6 +104,8 @@ def _close_bounds(edges: Edges, bounds: NDArray[Any], signs: Floats, tolerance: 
     patience = _PATIENCE + len(edges.nodes)
     for sweep in range(1, _MAX_SWEEPS):
         bounds[edges.nodes] = new = best(edges.means(bounds))
+        if sweep % _SWEEPS_PER_CHECK and sweep % patience:
+            continue
         settled = new.imag - new.real <= tolerance
         if 4 * np.count_nonzero(settled) > len(settled):
             bounds[edges.nodes[settled]] = (new.real + new.imag)[settled] * (0.5 + 0.5j)
@@ -110,7 +113,7 @@ def _close_bounds(edges: Edges, bounds: NDArray[Any], signs: Floats, tolerance: 
                 return
             edges = edges.only(np.flatnonzero(~settled))
             best = _Chooser(edges, signs)
-        if (visits := visits + len(edges.targets)) > _MAX_EDGE_VISITS:
+        if (visits := visits + _SWEEPS_PER_CHECK * len(edges.targets)) > _MAX_EDGE_VISITS:
             break
         if not sweep % patience:
             gap = (new.imag - new.real).max()

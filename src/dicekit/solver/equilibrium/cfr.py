@@ -143,7 +143,8 @@ class Equilibrium:
             by_leaf = self._chances * self._by_leaf(payoffs, self._round_values(payoffs, 0))
 
     def _by_leaf(self, payoffs: Floats, round_values: Floats) -> Floats:
-        return np.asarray(np.append(payoffs, round_values).take(self._following), float)
+        every: Floats = np.append(payoffs, round_values)
+        return every[self._following]
 
     def _weights(self, side: int) -> Floats:
         return self._chances * self._players[1 - side].leaf_reach(self.policies[1 - side])
