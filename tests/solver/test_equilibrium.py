@@ -178,12 +178,20 @@ def test_a_move_by_place_is_right_in_every_order_of_the_dice():
 def test_refusals_name_what_works():
     for refusal in error_of(solve, Match()), error_of(solve_target, Match(), 1):
         assert refusal.code == "unsupported" and "solve_duel" in refusal.message
-    large = error_of(solve_duel, Higher(count=14))
+    large = error_of(solve_duel, Higher(count=8), max_positions=1000)
     assert large.code == "too_large" and "learn" in large.message
     three = error_of(solve_duel, variant(Higher, min_players=3, max_players=3)())
     assert "learn" in three.message and "solve_duel" not in three.message
     unopposed = variant(Higher, payoffs=lambda _, state: (0, state.cup[0].total))
     assert "same sum" in error_of(solve_duel, unopposed()).message
+
+
+def test_a_game_that_one_side_can_drag_on_for_ever_is_refused():
+    def apply(self, state, move, thrown):
+        after, _ = Match.apply(self, state, move, thrown)
+        return self.start(state.players) if after.over and after.shown != (1, 1) else after, []
+
+    assert "for ever" in error_of(solve_duel, variant(Match, apply=apply)()).message
 
 
 @pytest.mark.parametrize(

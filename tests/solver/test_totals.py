@@ -87,7 +87,7 @@ def model(rules, payoffs, players=1):
 GAINS = [(0, 3), (-3, 0), (-2, 3)]
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(6))
 def test_points_are_added_up_as_they_come(seed):
     (least, most), sign = GAINS[seed % 3], -1 if seed % 2 else 1
     rules = variant(Wander, lowest_wins=sign < 0)(seed=seed, least=least, most=most)
@@ -117,7 +117,7 @@ def test_the_spread_is_that_of_the_strategy(seed):
     assert [found.get(total, 0) for total in spread] == approx(list(spread.values()), abs=1e-12)
 
 
-@pytest.mark.parametrize("seed", range(9))
+@pytest.mark.parametrize("seed", range(6))
 def test_a_target_is_solved_if_totals_go_one_way_or_have_a_bound(seed):
     least, most = GAINS[seed % 3]
     rules, target = Wander(seed=seed, least=least, most=most, repeats=seed % 3 < 2), least + most

@@ -1,13 +1,11 @@
 """The graph of all positions that can follow some position, merged by `search_key`."""
 
-import functools
 import itertools
 import operator
 from array import array
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
-from dicekit.core.chances import Throw
 from dicekit.core.moves import Move
 from dicekit.core.state import State, is_plain
 from dicekit.rules.ruleset import RuleSet
@@ -28,11 +26,6 @@ _MOVES_BETWEEN_CHECKS = 1000
 _FEW_OUTCOMES = 8  # up to here, merging the edges to one node costs more than it saves
 
 _Shift: TypeAlias = tuple[float, ...]
-
-
-@functools.lru_cache(maxsize=256)
-def _as_array(throw: Throw) -> "array[float]":
-    return array("d", throw.weights)
 
 
 class Option(NamedTuple):
@@ -193,7 +186,7 @@ class Graph:
                 merged = add_up(nodes, weights)
                 nodes, weights = [*merged], [*merged.values()]
             self.targets.fromlist(nodes)
-            self.weights.extend(_as_array(throw) if weights is throw.weights else weights)
+            self.weights.fromlist([*weights])
         self.edge_starts.append(len(self.targets))
         return number
 

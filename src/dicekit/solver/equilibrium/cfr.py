@@ -114,8 +114,9 @@ class Equilibrium:
     def __init__(self, tree: Tree, payoffs: Floats) -> None:
         first, second, following = np.array(tree.leaves, np.intp).reshape(-1, 3).T.copy()
         self._players = _Player(tree.sides[0], first), _Player(tree.sides[1], second)
-        self._following = np.where(following < 0, len(payoffs) + ~following, following)
-        self._chances, self._round_count = np.array(tree.chances), len(tree.sides[0].roots)
+        self._following: Ints = np.where(following < 0, len(payoffs) + ~following, following)
+        self._chances: Floats = np.array(tree.chances)
+        self._round_count = len(tree.sides[0].roots)
         span = float(np.ptp(payoffs)) or 1.0
         self._solve((payoffs - payoffs.min()) / span - 0.5)
         self.exploitability *= span
@@ -143,8 +144,7 @@ class Equilibrium:
             by_leaf = self._chances * self._by_leaf(payoffs, self._round_values(payoffs, 0))
 
     def _by_leaf(self, payoffs: Floats, round_values: Floats) -> Floats:
-        every: Floats = np.append(payoffs, round_values)
-        return every[self._following]
+        return np.append(payoffs, round_values).take(self._following)
 
     def _weights(self, side: int) -> Floats:
         return self._chances * self._players[1 - side].leaf_reach(self.policies[1 - side])
@@ -153,11 +153,11 @@ class Equilibrium:
         """Return each round's mean payoff under the policies, or if a side `replies` at its best.
 
         Rounds may come again, so this is value iteration. It starts from above, so that a best
-        reply is never underrated.
+        reply is never underrated, and a game that can go on for ever is not taken for solved.
         """
         player, weights = self._players[side], self._weights(side)
         policy = None if replies else self.policies[side]
-        values = np.full(self._round_count, payoffs.max())
+        values = np.full(self._round_count, payoffs.max(initial=0))
         for _ in range(_MAX_SWEEPS):
             old, by_leaf = values, weights * self._by_leaf(payoffs, values)
             values = player.values(by_leaf, policy).take(player.roots)

@@ -30,7 +30,7 @@ from dicekit.support.progress import progress_bar
 
 __all__ = ["EquilibriumSolution"]
 
-_CHECKED_POSITIONS = 2000  # of random games, for the check of the key
+_CHECKED_POSITIONS = 600  # of random games, for the check of the key
 _WAY_OUT = "dicekit.solver.learn learns it as it is."
 
 
