@@ -85,18 +85,21 @@ class Said(Event):
 class Dealt(Event):
     """Cards were dealt into the field `target`, which is a player's or else shared (None).
 
-    For those who may not see them, each of the `cards` is None.
+    For those who may not see them, each of the `cards` is None. `refill` has the cards that went
+    back into the source during the deal, as an onlooker saw them.
     """
 
     player: str | None
     target: str
     cards: tuple[Any, ...]
     _hidden_from: tuple[str | None, ...] = attrs.field(default=(), repr=False)
+    refill: tuple[Any, ...] = attrs.field(default=(), kw_only=True, repr=False)
 
     def __str__(self) -> str:
         cards, place = join_words(map(card_name, self.cards), "and"), self.target.replace("_", " ")
         if None in self.cards:
             cards = pluralize(len(self.cards), "card", "cards")
+        cards += " after a reshuffle" * bool(self.refill)
         if self.player is None:
             return f"Dealt to the {place}: {cards}."
         return f"{self.player} is dealt {cards}" + ("." if place in _HANDS else f" ({place}).")
@@ -107,10 +110,8 @@ def as_told(event: Event, player: str | None) -> Event | None:
     if isinstance(event, Said) and event.to is not None and player not in event.to:
         return Said(event.others) if event.others else None
     if isinstance(event, Dealt):
-        is_hidden = player in event._hidden_from
-        return Dealt(
-            event.player, event.target, (None,) * len(event.cards) if is_hidden else event.cards
-        )
+        cards = (None,) * len(event.cards) if player in event._hidden_from else event.cards
+        return Dealt(event.player, event.target, cards, refill=event.refill)
     return event
 
 

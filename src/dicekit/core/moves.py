@@ -1,6 +1,7 @@
 """What a player can do."""
 
 import re
+from collections.abc import Callable
 
 import attrs
 
@@ -8,7 +9,7 @@ from dicekit.core.dice import Dice
 from dicekit.core.hold import Hold, as_hold, leftmost_twin
 from dicekit.support.inputs import box_name
 
-__all__ = ["Bank", "Move", "Roll", "Score", "Strike", "kind_of", "with_leftmost_hold"]
+__all__ = ["Bank", "Move", "Roll", "Score", "Strike", "kind_of", "text_of", "with_leftmost_hold"]
 
 _WORD_START = re.compile("(?<=[a-z0-9])(?=[A-Z])")
 
@@ -32,13 +33,18 @@ class Move:
     """
 
     def __str__(self) -> str:
-        words = [kind_of(self, " ").lower()]
-        for value in attrs.astuple(self, recurse=False):
-            if not isinstance(value, Hold):
-                words.append(str(value))
-            elif value:
-                words += ["holding", *map(str, value)]
-        return " ".join(words)
+        return text_of(self, str)
+
+
+def text_of(move: Move, wording: Callable[[object], str]) -> str:
+    """Return a move's kind, and then each of its fields in some wording."""
+    words = [kind_of(move, " ").lower()]
+    for value in attrs.astuple(move, recurse=False):
+        if not isinstance(value, Hold):
+            words.append(wording(value))
+        elif value:
+            words += ["holding", *map(str, value)]
+    return " ".join(words)
 
 
 @attrs.frozen

@@ -64,7 +64,8 @@ class Pile(Collection[Any]):
         for item in items:
             at = bisect.bisect_left(own, _sort_key(item), key=_sort_key)
             if own[at : at + 1] != (item,):  # the pile may be a secret, so it is not shown
-                raise InvalidInput(f"{quoted(item)} is not in the pile.", "no_such_card")
+                name = card_name(item) if attrs.has(type(item)) else item
+                raise InvalidInput(f"{quoted(name)} is not in the pile.", "no_such_card")
             own = own[:at] + own[at + 1 :]
         return _trusted(own)
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import attrs
 
+from dicekit.core.boxes import Entry
 from dicekit.core.dice import Dice, special_kinds
 from dicekit.core.die import Die, given_values, kind_name
 from dicekit.core.events import Event, Said
@@ -38,7 +39,7 @@ def plain_data(value: object) -> Any:
                 "bonuses": plain_data(value.bonuses),
                 "boxes": {box: value[box] for box in value},
                 "labels": {box: value.label(box) for box in value},
-                "entries": plain_data(value.entries),
+                "entries": list(map(_entry, value.entries)),
             }
         case Die() if given_values(value):  # only then, so that other dice save as they always have
             return {**_fields(value), "values": list(value.values)}
@@ -63,6 +64,14 @@ def renamed(fields: dict[str, Any], taken: Container[str]) -> dict[str, Any]:
         return free(f"{name}_") if name in taken or name in fields else name
 
     return {free(name) if name in taken else name: value for name, value in fields.items()}
+
+
+def _entry(entry: Entry) -> dict[str, Any]:
+    """Return what `_fields` would, but quickly, as a long game's every view has all its entries."""
+    if entry.dice and special_kinds(entry.dice):
+        return _fields(entry)
+    dice = None if entry.dice is None else list(entry.dice.faces)
+    return {"label": entry.label, "points": entry.points, "dice": dice, "extras": [*entry.extras]}
 
 
 def _fields(value: Any) -> dict[str, Any]:

@@ -21,7 +21,7 @@ from dicekit.support.fast_attrs import fast_replace_method, fast_setter
 from dicekit.support.inputs import require_instance, whole_number
 from dicekit.support.limits import MAX_PILE
 from dicekit.support.players import ByPlayer, find_player
-from dicekit.support.wording import suggestion
+from dicekit.support.wording import quoted, suggestion
 
 if TYPE_CHECKING:
     from dicekit.rules.ruleset import RuleSet
@@ -93,6 +93,9 @@ class State:
         filled: dict[str, Any] = {
             name: (own,) * len(players) for name, own in fields_of(cls).per_player.items()
         }
+        for name in fields.keys() & filled:
+            if not isinstance(fields[name], tuple):
+                raise _not_by_seat(cls, name, fields[name])
         cards = (Scorecard(rules),) * len(players)
         return cls(players, cards, 0, 0, 0, None, (), (), False, **filled | fields)
 
@@ -164,6 +167,8 @@ class State:
         for name, value in changes.items():
             values = getattr(self, name, None)
             if not isinstance(values, tuple) or len(values) != len(self.players):
+                if name in fields_of(type(self)).per_player:
+                    raise _not_by_seat(type(self), name, values)
                 hint = suggestion(name, fields_of(type(self)).per_player)
                 raise InvalidInput(
                     f"{type(self).__name__} has no per_player field {name!r}. {hint}", "bad_rules"
@@ -413,3 +418,8 @@ def _added_fields(kinds: Any) -> Callable[[State], Hashable]:
     own, inherited = map(attrs.fields_dict, kinds)
     names = [name for name in own if name not in inherited]
     return operator.attrgetter(*names) if names else lambda _state: ()
+
+
+def _not_by_seat(kind: type, name: str, value: object) -> InvalidInput:
+    wanted = "must be a tuple with an entry for each seat"
+    return InvalidInput(f"{kind.__name__}.{name} {wanted}, not {quoted(value)}.", "bad_rules")

@@ -21,10 +21,10 @@ if TYPE_CHECKING:
 __all__ = ["farkle_board", "scoring_parts"]
 
 
-def farkle_board(state: FarkleState) -> Board:
+def farkle_board(state: FarkleState, player: str | None) -> Board:
     """Show the throw, what was kept, the totals, and all that is at stake."""
     rules = state.rules
-    notes, columns, others = field_parts(state, FarkleState)
+    notes, columns, others = field_parts(state, FarkleState, player)
     if rules.triple_farkle:
         columns = {"farkles in a row": list(map(str, state.farkles)), **columns}
     totals = [Cell(card.total, mark="strong") for card in state.cards]

@@ -339,7 +339,7 @@ class Farkle(RuleSet[FarkleState]):
 
     def board_for(self, state: FarkleState, player: str | None) -> Board:
         """Show the throw, what was kept, the totals, and all that is at stake."""
-        return farkle_board(state)
+        return farkle_board(state, player)
 
     def search_key(self, state: FarkleState) -> Hashable:
         """Return the totals, the turn's points, the dice, and what the options make matter.

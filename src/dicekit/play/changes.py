@@ -116,7 +116,7 @@ def turn_changes(before: State, after: State, reader: str | None, threw: bool) -
     if after.over or (seat, before.turn) == (next_seat, after.turn):
         return
     name, following = before.players[seat], after.players[next_seat]
-    if threw:
+    if threw and name in after.playing:  # "is out" says the rest
         own = dict(shown_fields(before, reader)) if after.cards == before.cards else {}
         lost = [
             f"{field.replace('_', ' ')} from {had} to 0"

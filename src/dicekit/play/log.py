@@ -14,6 +14,7 @@ from dicekit.board import DiceRow
 from dicekit.core.asking import as_mover
 from dicekit.core.events import Dealt, Event, GameOver, Rolled
 from dicekit.core.moves import Bank, Move, Roll, kind_of
+from dicekit.core.notation.moves import without_brackets
 from dicekit.core.pile import Pile
 from dicekit.core.state import State
 from dicekit.play.changes import field_changes, piece_changes, score_changes, turn_changes
@@ -43,6 +44,10 @@ def sentences(step: Step[Any], reader: str | None) -> Iterator[str]:
     told = tuple(referee.events_seen_by(step.events, reader))
     own = [str(event) for event in told if not isinstance(event, Rolled | Dealt | GameOver)]
     shows_throw = any(isinstance(event, Rolled) for event in told)
+    if has_secrets and step.thrown and not (own or shows_throw):
+        dice = referee.seen_by(step.after, reader).dice
+        if dice and all(dice) and dice != seen.dice:  # the throw lies open on the table
+            told, shows_throw = (Rolled(player, dice), *told), True
     # The first event of the rules' own is taken to tell the move, if it names the player.
     # A game with secrets may instead end on events that only reveal them.
     is_told = bool(own) and player in own[0] and not (has_secrets and step.after.over)
@@ -73,7 +78,11 @@ def sentences(step: Step[Any], reader: str | None) -> Iterator[str]:
 
 def _deed(move: Move | None, seen: State) -> str:
     """Word a move as what its player does: `buy heal` is "buys heal"."""
-    text = "move" if move is None else seen.rules.describe(move, seen)
+    try:
+        text = "move" if move is None else seen.rules.describe(move, seen)
+    except Exception:  # the rules need not work on the blanks of anyone but the mover
+        assert move is not None
+        text = without_brackets(move, ()) or str(move)
     verb, space, rest = (text[:1].lower() + text[1:]).partition(" ")
     if verb not in _VERBS:
         return _IRREGULAR[verb] + space + rest if verb in _IRREGULAR else f'chooses "{text}"'

@@ -36,29 +36,34 @@ class Dealer(Generic[StateT]):
         for _ in range(MAX_PILE):
             if not (deals := pending_deals(state)):
                 return state
-            cards: list[Any] = []
+            cards, refill = list[Any](), None
             while len(pending_deals(state)) == len(deals):
+                deal = pending_deals(state)[0]
+                if deal.refill and not pile_of(state, deal.source, deal.seat):
+                    refill = self._seen(state, deal.refill, deal.seat, None)
                 state, pile, count = next_draw(state)
                 drawn = [card_at(pile, pick(pile))] if count else []
                 state, cards = with_drawn(state, drawn), cards + drawn
             if cards and events is not None:
-                events.append(self._event(state, deals[0], tuple(cards)))
+                events.append(self._event(state, deals[0], tuple(cards), refill))
             if len(deals) == 1:
                 state, own = self._after_deal(state)
                 if events is not None:
                     events += own
         raise _endless(state)
 
-    def _event(self, state: StateT, deal: Deal, cards: tuple[Any, ...]) -> Dealt:
+    def _seen(self, state: StateT, name: str, seat: int, reader: str | None) -> Any:
+        seen = getattr(self._seen_by(state, reader), name)
+        return seen[seat] if isinstance(seen, tuple) and len(seen) == len(state.players) else seen
+
+    def _event(self, state: StateT, deal: Deal, cards: tuple[Any, ...], refill: Any) -> Dealt:
         def sees(reader: str | None) -> bool:
-            seen = getattr(self._seen_by(state, reader), deal.target)
-            is_by_seat = isinstance(seen, tuple) and len(seen) == len(state.players)
-            return bool((seen[deal.seat] if is_by_seat else seen) == pile)
+            return bool(self._seen(state, deal.target, deal.seat, reader) == pile)
 
         pile = pile_of(state, deal.target, deal.seat)
         owner = None if pile is getattr(state, deal.target) else state.players[deal.seat]
         hidden_from = tuple([each for each in (*state.players, None) if not sees(each)])
-        return Dealt(owner, deal.target, cards, hidden_from)
+        return Dealt(owner, deal.target, cards, hidden_from, refill=tuple(refill or ()))
 
     def outcomes(
         self, states: Sequence[StateT], weights: Sequence[float]

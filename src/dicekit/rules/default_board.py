@@ -19,7 +19,7 @@ __all__ = ["default_board", "field_parts", "names_of", "words_for"]
 _SHORT = 16  # characters, up to which a player's field is a column beside the totals
 
 
-def default_board(state: State, player: str | None = None) -> Board:
+def default_board(state: State, player: str | None) -> Board:
     """Return all that a state holds, as a player or an onlooker sees it."""
     parts, columns, grids = field_parts(state, State, player)
     if any(state.totals.values()) or traits_of(state.rules).has_points:
@@ -40,7 +40,7 @@ def names_of(state: State) -> list[Cell]:
 
 
 def field_parts(
-    state: State, base: type[State], viewer: str | None = None
+    state: State, base: type[State], viewer: str | None
 ) -> tuple[list[Part], dict[str, list[str]], list[Grid]]:
     """Show the fields that a state adds to `base`: as parts, columns by seat, and grids."""
     parts: list[Part] = []

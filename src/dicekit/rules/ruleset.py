@@ -192,7 +192,7 @@ class RuleSet(abc.ABC, Generic[StateT]):
         By default it is the dice, the totals and every field. Buttons are added for the legal moves
         that no cell offers. If the player may move, they are `state.player`.
         """
-        return default_board(state)
+        return default_board(state, player)
 
     def features_for(self, state: StateT, seat: int) -> Sequence[float]:
         """Return a position as numbers, seen from a seat: always equally many for a table's size.

@@ -30,7 +30,7 @@ def card_board(table: ScoringTable, state: ScorecardState, player: str | None) -
         for seat, card in enumerate(state.cards)
     ]
     sums = [_sums(table, card) for card in state.cards]
-    notes, columns, others = field_parts(state, ScorecardState)
+    notes, columns, others = field_parts(state, ScorecardState, player)
     for title, values in columns.items():
         sums = [{title: Cell(value), **own} for value, own in zip(values, sums, strict=True)]
     seats = sorted(range(len(cells)), key=lambda seat: state.players[seat] != player)

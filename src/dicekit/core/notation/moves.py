@@ -11,10 +11,11 @@ import attrs
 
 from dicekit.core.dice import Dice, special_kinds
 from dicekit.core.hold import Hold, leftmost_twin
-from dicekit.core.moves import Bank, Move, Roll, Score, Strike, with_leftmost_hold
+from dicekit.core.moves import Bank, Move, Roll, Score, Strike, text_of, with_leftmost_hold
 from dicekit.core.notation.box_names import BoxNames
 from dicekit.core.notation.faces import in_digits
 from dicekit.core.notation.kinds import read_places, with_kind_names
+from dicekit.core.pile import card_name
 from dicekit.support.errors import IllegalMove, InvalidInput
 from dicekit.support.inputs import typed_text
 from dicekit.support.wording import join_words, quoted
@@ -68,6 +69,8 @@ class MoveReader(NamedTuple):
         for spelling in str, _plain, _bare_words:
             if len(same := [m for m in own if spelling(str(m)) == spelling(text)]) == 1:
                 return same[0]
+        if same := [m for m in own if _bare_words(_spoken(m)) == _bare_words(text)]:
+            return self._only_legal(text, same)
         loose = _loose_words(plain)
         alike = [move for move in own if loose in self._loose_spellings(move)]
         try:
@@ -249,13 +252,22 @@ def _names_dice(text: str) -> bool:
 
 
 def without_brackets(move: Move, legal: Sequence[Move]) -> str | None:
-    """Return `shut 3 5` for `shut (3, 5)`, if that reads back as this move and no other."""
-    if type(move) in _STANDARD or type(move).__str__ is not Move.__str__:
+    """Return `shut 3 5` for `shut (3, 5)`, and cards by name, if no other move reads the same."""
+    if (spoken := _spoken(move)) == str(move):
         return None
-    if not any(isinstance(value, tuple) for value in attrs.astuple(move, recurse=False)):
-        return None
-    alike = [other for other in legal if _bare_words(str(other)) == _bare_words(str(move))]
-    return " ".join(_words(str(move))) if alike in ([], [move]) else None
+    others = (text for other in legal if other != move for text in {str(other), _spoken(other)})
+    return None if _bare_words(spoken) in map(_bare_words, others) else spoken
+
+
+def _spoken(move: Move) -> str:
+    is_worded = type(move) in _STANDARD or type(move).__str__ is not Move.__str__
+    return str(move) if is_worded else " ".join(text_of(move, _by_name).split())
+
+
+def _by_name(value: object) -> str:
+    if isinstance(value, tuple | frozenset):
+        return " ".join((list if isinstance(value, tuple) else sorted)(map(_by_name, value)))
+    return "None" if value is None else card_name(value)
 
 
 def _words(text: str) -> list[str]:
