@@ -268,3 +268,15 @@ def test_only_a_lone_tilde_is_the_home_folder(dicekit, tmp_path, monkeypatch):
         monkeypatch.setenv(name, str(tmp_path / "home"))
     dicekit("play", "gdice", "Ann", typed=["save ~game.json", "save ~/game.json"])
     assert (tmp_path / "~game.json").exists() and (tmp_path / "home" / "game.json").exists()
+
+
+def test_a_headline_is_shown_and_the_bot_waits_three_times_as_long(monkeypatch, capsys):
+    game, pauses = Game(Farkle(), ["Ann", "Random"], seed=1), []
+    game.play("roll", "223346")
+    monkeypatch.setattr("dicekit.table.Lineup.warm_up", lambda *_: None)
+    monkeypatch.setattr(sys, "stdin", io.StringIO())
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    clock = SimpleNamespace(sleep=lambda seconds: pauses.extend([game.revision] * seconds))
+    monkeypatch.setattr("dicekit.cli.prompt.time", clock)
+    play_at_prompt(Sitting(game), pace=1)
+    assert "*** Farkle! ***" in capsys.readouterr().out and pauses.count(1) == 3

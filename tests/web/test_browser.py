@@ -332,3 +332,30 @@ def test_no_proof_is_claimed_for_a_check_that_did_not_pass(open_page, script, wo
 
 def test_a_wrong_link_says_so(open_page, server):
     expect(open_page(f"{server.url}/t/nowhere").get_by_role("alert")).to_contain_text("no such")
+
+
+def test_a_result_is_told_once_and_a_full_next_table_says_so(open_page):
+    ann = sit(make_table(open_page(), "Five Dice"), "Ann")
+    bob = sit(open_page(link(ann)), "Bob")
+    leave(bob)
+    expect(ann.locator("#result")).to_be_visible()
+    assert "Result" not in ann.inner_text("main") and not ann.locator(".dk-felt").is_visible()
+    button(bob, "Play again").click()
+    button(bob, "Add the bot").click()
+    expect(bob.locator("#playing")).to_be_visible()
+    button(ann, "Play again").click()
+    expect(ann.locator("#invited")).to_contain_text("started without you: Bob, Opportunist")
+
+
+def test_a_tall_dice_area_has_no_scroller_and_leaves_room_for_the_card(open_page):
+    ann = sit(make_table(open_page(), "Five Dice", seats=1), "Ann")
+    ann.set_viewport_size({"width": 390, "height": 400})
+    move(ann, button(ann, "Roll"))
+    ann.locator(".dk-felt summary").click()
+    felt = ann.locator(".dk-felt")
+    assert felt.evaluate(
+        "felt => felt.offsetHeight > 220 && felt.scrollHeight == felt.offsetHeight"
+    )
+    ann.evaluate("scrollTo(0, 10000)")
+    expect(felt).not_to_have_css("top", "0px")
+    assert felt.evaluate("felt => felt.getBoundingClientRect().bottom") <= 221

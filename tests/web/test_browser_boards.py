@@ -106,3 +106,17 @@ def test_a_bid_is_picked_in_parts(against_a_bot):
     page.get_by_role("group", name="count").get_by_role("button", name="7").tap()
     page.get_by_role("group", name="face").get_by_role("button", name="4").tap()
     assert told_after(page, page.get_by_role("button", name="bid 7 × 4").tap) == "Ann bids 7 × 4."
+
+
+def test_a_piece_slides_to_its_place(against_a_bot):
+    page = against_a_bot("backgammon")
+    wait_for_turn(page)
+    while not (pieces := page.locator(".dk-stack[role=button]")).count():
+        told_after(page, page.locator("[data-move]").first.tap)
+    page.evaluate("() => { Element.prototype.animate = (frames) => (window.slide = frames); }")
+    has_choice = pieces.first.get_attribute("data-move") is None
+    pieces.first.tap()
+    if has_choice:
+        page.locator(".dk-target:visible").last.tap()
+    start, end = page.wait_for_function("() => window.slide").json_value()["translate"]
+    assert start != "0px 0px" and end == "0 0"

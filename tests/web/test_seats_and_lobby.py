@@ -1,7 +1,9 @@
 """What the lobby offers, who may free a seat, and what a table keeps and tells."""
 
+import asyncio
 import socket
 import threading
+from unittest.mock import AsyncMock, Mock
 
 import pytest
 
@@ -9,6 +11,7 @@ from dicekit import Farkle, FiveDice, Game, GDice, InvalidInput
 from dicekit.core.definition.options import help_of
 from dicekit.support.errors import BadSave
 from dicekit.table import Lineup, Sitting, load_game
+from dicekit.web.bot_players import BotPlayers
 from dicekit.web.screen import moments_of
 from dicekit.web.settings import public_host
 from dicekit.web.steps import line_for, replayed
@@ -132,3 +135,14 @@ def test_friends_get_an_address_that_is_not_loopback(host, own, public, monkeypa
     monkeypatch.setattr(socket, "gethostname", lambda: "den")
     monkeypatch.setattr(socket, "gethostbyname_ex", lambda name: (name, [], own))
     assert public_host.__wrapped__(host) == public
+
+
+@pytest.mark.parametrize(("faces", "waits"), [("223346", [6]), ("123346", [])])
+def test_a_bot_waits_longer_after_a_big_moment(monkeypatch, faces, waits):
+    game, waited = Game(Farkle(), 2), []
+    game.play("roll", faces)
+    store = Mock(read=lambda _: Mock(game=game))
+    monkeypatch.setattr("asyncio.sleep", AsyncMock(side_effect=waited.append))
+    monkeypatch.setattr(BotPlayers, "_tried", AsyncMock())
+    asyncio.run(BotPlayers(store, 3, None)._attend("table"))
+    assert waited == waits and store.write.called

@@ -96,6 +96,6 @@ def _pieces(spaces: Mapping[object, Space], stacking: Stacking, layout: Layout) 
 def _token(token: Token) -> str:
     x, y, size = token.spot
     disc = tag("circle", "", {"r": _numbers(0.44 * size)})
-    inner = tag("g", disc + _label(token.label, (0, 0, size), 0.85 * size))
+    inner = tag("g", disc + _label(token.label, (0, 0, size), 0.7 * size))
     own = {"transform": f"translate({_numbers(x, y)})", "data-count": str(token.number)}
     return tag("g", inner, {"class": "dk-piece", **own})

@@ -17,6 +17,9 @@ export function logLine(text, players, note) {
 export const showLatestLine = () => (byId("log").scrollTop = byId("log").scrollHeight);
 new ResizeObserver(showLatestLine).observe(byId("log"));
 
+const board = byId("board");
+new ResizeObserver(() => board.style.setProperty("--felt-height", `${board.querySelector(".dk-felt")?.offsetHeight ?? 0}px`)).observe(board);
+
 export function showMoments(moments) {
   if (!moments.length) return;
   byId("moment").replaceChildren(...moments.map(([headline, text]) =>
