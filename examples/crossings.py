@@ -159,7 +159,7 @@ class Crossings(RuleSet[CrossingsState]):
     def board_for(self, state: CrossingsState, player: str | None) -> Board:
         def sheet(name: str) -> Grid:
             seat = state.players.index(name)
-            title = f"{name}: {state.totals[name]} points, {state.misses[seat]} of 4 misses"
+            title = f"{name}: total {state.totals[name]}, {state.misses[seat]} of 4 misses"
             return Grid(title, [[colour, *row(seat, colour)] for colour in ROWS])
 
         def row(seat: int, colour: str) -> Iterator[Cell]:

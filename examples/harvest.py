@@ -60,8 +60,8 @@ class Harvest(RuleSet[HarvestState]):
     name = "harvest"
     team_count = 1
     max_players = 4
-    plants: int = option(4, at_least=1, at_most=10)
-    hops: int = option(6, at_least=1, at_most=12)
+    plants: int = option(4, at_least=1, at_most=10, help="How many plants each crop has.")
+    hops: int = option(6, at_least=1, at_most=12, help="How far the crow is from the garden.")
 
     def start(self, players: tuple[str, ...]) -> HarvestState:
         growing = (self.plants,) * len(CROPS)

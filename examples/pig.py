@@ -51,7 +51,7 @@ class Pig(RuleSet[PigState]):
     """
 
     name = "pig"
-    target: int = option(100, at_least=1)
+    target: int = option(100, at_least=1, help="The total that wins.")
 
     def start(self, players: tuple[str, ...]) -> PigState:
         return PigState.new(self, players)

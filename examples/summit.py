@@ -107,7 +107,7 @@ class Summit(RuleSet[SummitState]):
     name = "summit"
     min_players, max_players = 2, 4
     order_matters = False
-    columns_to_win: int = option(3, at_least=1, at_most=3)
+    columns_to_win: int = option(3, at_least=1, at_most=3, help="How many columns win the game.")
 
     def start(self, players: tuple[str, ...]) -> SummitState:
         return SummitState.new(self, players)

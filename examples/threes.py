@@ -67,7 +67,7 @@ class Threes(RuleSet[ThreesState]):
     name = "threes"
     lowest_wins = True
     order_matters = False
-    dice_count: int = option(5, at_least=2, at_most=6)
+    dice_count: int = option(5, at_least=2, at_most=6, help="How many dice a turn begins with.")
 
     def start(self, players: tuple[str, ...]) -> ThreesState:
         return ThreesState.new(self, players)

@@ -74,7 +74,7 @@ class Wands(RuleSet[Duel]):
     name = "wands"
     min_players, max_players = 2, 4
     order_matters = False
-    life: int = option(12, at_least=1)
+    life: int = option(12, at_least=1, help="The life that each wizard begins with.")
 
     def start(self, players: tuple[str, ...]) -> Duel:
         state = Duel.new(self, players, life=(self.life,) * len(players))

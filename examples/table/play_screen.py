@@ -56,6 +56,9 @@ class PlayScreen(Screen[None]):
         self.sitting = Sitting(game, lineup)
         self.board = self.sitting.board()
         self.has_learner = self.sitting.lineup.learnt(len(game.players)) is not None
+        # Where no field is declared secret, the inherited `seen_by` returns the state itself.
+        self.has_secrets = type(game.rules).seen_by is not RuleSet.seen_by
+        self.has_secrets |= game.rules.seen_by(game.state, None) is not game.state
         self.held = Hold()
         self.chosen: Move | None = None
         self.sheet_width = NOTE_WIDTH
@@ -212,8 +215,7 @@ class PlayScreen(Screen[None]):
                 await self.pause()
             choosing = in_background(functools.partial(self.sitting.bot_move, name))
             move = await result_of(choosing, lambda: self.say(f"{name} is thinking..."))
-            is_open = type(self.game.rules).seen_by is RuleSet.seen_by
-            if is_open and self.game.dice and not self.sitting.person_to_move:
+            if not self.has_secrets and self.game.dice and not self.sitting.person_to_move:
                 self.select(move)
                 self.say(f"{name}: {self.game.rules.describe(move, self.game.state)}")
                 await self.pause()
@@ -315,6 +317,8 @@ class PlayScreen(Screen[None]):
             if not (g.by_hold or self.is_folded(g))
             for move in g.moves
         ]
+        grouped = {move for group in self.board.choices for move in group.moves}
+        moves += [move for move in self.board.moves if move not in grouped]  # on maps and cards
         moves = [move for move in dict.fromkeys(moves) if move in self.board.moves]
         if moves:
             now = moves.index(self.chosen) if self.chosen in moves else min(-step, 0)
@@ -344,7 +348,9 @@ class PlayScreen(Screen[None]):
             self.app.push_screen(HowToPlayScreen(self.game.rules))
 
     def action_coach(self) -> None:
-        if self.is_active:
+        if self.has_secrets and not self.game.over:
+            self.say("The coach's report would give secrets away, so it waits for the end.")
+        elif self.is_active:
             if self.game.over:
                 self.workers.cancel_group(self, "turn")  # which would open it once more
             self.app.push_screen(ReportScreen(self.sitting))

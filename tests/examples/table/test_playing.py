@@ -144,10 +144,12 @@ async def test_the_screen_is_passed_round_to_the_end(table, example):
     assert "Pass the screen to Bob" in table.text() and "rolls" not in table.text()
     await table.click("I am Bob")
     assert "Bob 5 Ann ?" in table.text("#felt") and "Ann rolls" not in table.text()
+    await table.press("c")
+    assert "waits for the end" in table.text("#notice")
     await table.click(" Liar ")
     assert "Ann 3 Bob 5" in table.text("#felt") and "Bob wins" in table.text("#turn")
     await table.press("c")
-    await table.until(lambda: "coach" in table.text("#report"))
+    await table.until(lambda: "Par is the chance" in table.text("#report"))
 
 
 @at_the_table
@@ -160,3 +162,45 @@ async def test_the_report_comes_even_if_the_game_ends_behind_an_earlier_one(tabl
     await table.until(lambda: game.over)
     await table.press("escape")
     await table.until(lambda: "Par is" in table.text() and "wins" in table.text("#heading"))
+
+
+@pytest.mark.parametrize("example", ["backgammon.py", "wands.py"])
+@at_the_table
+async def test_the_arrow_keys_reach_the_moves_on_maps_and_cards(table, example):
+    game = Game(table.app.start.rules, ["Ann", "Bob"], seed=1)
+    while not (on_parts := moves_on_parts(game.board(game.player))):
+        game.play(game.moves()[-1])
+    await table.resume(game)
+    if table.app.screen.sitting.handover:
+        await table.press("enter")
+    for _ in game.moves():
+        if table.app.screen.chosen not in on_parts:
+            await table.press("down")
+    await table.press("enter")
+    assert table.game.history[len(game.history)].move in on_parts
+
+
+def moves_on_parts(board):
+    return set(board.moves).difference(*(group.moves for group in board.choices))
+
+
+@at_the_table
+async def test_a_headline_is_shown_and_the_bot_waits_three_times_as_long(table, pauses):
+    game = Game(Farkle(), ["Ann", "Random"], seed=1)
+    game.play("roll", "223346")
+    await table.resume(game)
+    assert table.text("#notice") == "Farkle!"
+    for _ in range(2):
+        pauses.release()
+        await table.press()
+    assert table.game.revision == 1 and table.text("#notice") == "Farkle!"
+    pauses.release()
+    await table.until(lambda: table.game.revision == 2)
+
+
+@pytest.mark.parametrize("example", ["wands.py"])
+@at_the_table
+async def test_with_secrets_a_bots_move_is_not_shown_before_it_is_played(table, example, pauses):
+    await table.resume(rolled(table.app.start.rules, None, ["Random", "Ann"]))
+    pauses.release()  # a move that is shown first takes two pauses
+    await table.until(lambda: table.game.revision == 2)
