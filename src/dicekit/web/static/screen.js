@@ -17,8 +17,8 @@ export function logLine(text, players, note) {
 export const showLatestLine = () => (byId("log").scrollTop = byId("log").scrollHeight);
 new ResizeObserver(showLatestLine).observe(byId("log"));
 
-const board = byId("board");
-new ResizeObserver(() => board.style.setProperty("--felt-height", `${board.querySelector(".dk-felt")?.offsetHeight ?? 0}px`)).observe(board);
+new ResizeObserver(([{ target }]) =>
+  target.style.setProperty("--felt-height", `${target.querySelector(".dk-felt")?.offsetHeight ?? 0}px`)).observe(byId("board"));
 
 export function showMoments(moments) {
   if (!moments.length) return;
