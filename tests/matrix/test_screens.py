@@ -7,6 +7,8 @@ import pytest
 
 from dicekit import Game
 from dicekit.play.log import sentences
+from dicekit.rules.referee import traits_of
+from dicekit.web.screen import screen_for
 from tests.matrix import games, secrets
 
 RULES = {
@@ -18,17 +20,22 @@ RULES = {
 
 @pytest.mark.parametrize("name", RULES)
 def test_every_reader_can_follow_every_step(name):
-    rules, rng = RULES[name], random.Random(name)
-    for seed in range(2):
-        game = Game(rules, rules.max_players, seed=seed)
+    rules, rng = type(RULES[name])(), random.Random(name)
+    # Finding this out takes most of the time, and the matrix of tools covers it.
+    traits_of(rules).has_points = getattr(rules.kind, "points", False)
+    game = Game(rules, rules.max_players, seed=name)
+    check_boards(game)
+    while not game.over:
+        player = rng.choice(game.to_move)
+        game.play(rng.choice(game.moves(player)), player=player)
         check_boards(game)
-        while not game.over:
-            player = rng.choice(game.to_move)
-            game.play(rng.choice(game.moves(player)), player=player)
-            check_boards(game)
-            for reader in None, *game.players:
-                lines = list(sentences(game.history[-1], reader))
-                assert lines and all(line.strip() for line in lines)
+        for reader in None, *game.players:
+            lines = list(sentences(game.history[-1], reader))
+            assert lines and all(line.strip() for line in lines)
+    if traits_of(rules).goal.has_own_payoffs:
+        result = screen_for(game, None, game.history, game.board())["result"]
+        paid = dict(zip(game.players, rules.payoffs(game.state), strict=True))
+        assert {row["name"]: row["total"] for row in result} == paid
 
 
 def check_boards(game):

@@ -20,7 +20,7 @@ import attrs
 import pytest
 
 from dicekit.cli import main
-from dicekit.web.export import PYODIDE
+from dicekit.web.export import _SCRIPTS, PYODIDE
 from dicekit.web.in_page import Page
 from tests.helpers import ROOT, python
 
@@ -309,3 +309,10 @@ def test_the_solvers_answer_alike_with_32_bit_indexes(tmp_path):
     assert there.returncode == 0, there.stderr[-2000:]
     here = python("-c", SOLVES, cwd=ROOT / "examples")
     assert json.loads(there.stdout) == pytest.approx(json.loads(here))
+
+
+def test_the_scripts_that_are_joined_declare_no_name_twice():
+    folder = ROOT / "src" / "dicekit" / "web" / "static"
+    source = "\n".join((folder / name).read_text("utf-8") for name in _SCRIPTS)
+    names = re.findall(r"(?m)^(?:export )?(?:async )?(?:const|let|function) (\w+)", source)
+    assert sorted(names) == sorted(set(names))

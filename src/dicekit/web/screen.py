@@ -45,6 +45,11 @@ def moments_of(game: Game[Any], viewer: str | None) -> list[tuple[str, str]]:
 
 
 def _result(game: Game[Any]) -> list[dict[str, Any]]:
-    totals = game.totals if traits_of(game.rules).has_points else {}
+    traits = traits_of(game.rules)
+    totals: dict[str, Any] = game.totals if traits.has_points else {}
+    if traits.goal.has_own_payoffs:  # which are then the result
+        totals = {
+            n: round(x, 6) for n, x in zip(game.players, traits.payoffs(game.state), strict=True)
+        }
     ranks = sorted(game.standings.items(), key=lambda each: each[1])
     return [{"name": name, "rank": rank, "total": totals.get(name)} for name, rank in ranks]
