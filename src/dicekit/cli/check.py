@@ -10,6 +10,7 @@ from dicekit.cli.arguments import add_game, game_of
 from dicekit.cli.prompt import say
 from dicekit.core.definition.options import help_of
 from dicekit.rules.referee import traits_of
+from dicekit.support.errors import DicekitError
 from dicekit.support.wording import pluralize
 from dicekit.table import Lineup
 from dicekit.table.loading import fault_in
@@ -32,7 +33,7 @@ def run(arguments: argparse.Namespace) -> int:
     except AssertionError as error:
         print(f"{lineup.rules.title} has a fault: {error}", file=sys.stderr)
         if lineup.file and isinstance(cause := error.__cause__, Exception):
-            is_own = not isinstance(cause, AssertionError)
+            is_own = not isinstance(cause, AssertionError | DicekitError)
             print(fault_in(cause, lineup.file) * is_own, file=sys.stderr)
         return 1
     say(f"{lineup.rules.title}: no fault in {arguments.games} random games.")

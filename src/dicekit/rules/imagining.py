@@ -6,6 +6,7 @@ field. It never looks at the true position, so it cannot give anything away.
 
 from __future__ import annotations
 
+import contextlib
 import itertools
 import random
 from collections import Counter, defaultdict
@@ -37,7 +38,9 @@ class Imaginer(Generic[StateT]):
 
     def __init__(self, referee: Referee[StateT], players: int) -> None:
         games = referee.random_play(players, random.Random(0), _LONGEST_SAMPLED_GAME)
-        states = [state for state, _ in itertools.islice(games, _SAMPLED_MOVES)]
+        states = [referee.opening(players, random.Random(0))]
+        with contextlib.suppress(Exception):  # a fault in the rules is for real play to report
+            states.extend(state for state, _ in itertools.islice(games, _SAMPLED_MOVES))
         self._rules, fields = states[0].rules, fields_of(type(states[0]))
         self._secrets, self.is_enough = list(fields.secrets), True
         self._names = [name for name in fields.keywords if name[0] != "_"]

@@ -115,7 +115,7 @@ class BalanceReport:
         play = [[*first.options, *(name.replace("_", " ") for name in names)]]
         for row in rows:
             options = list(map(str, row.options.values()))
-            skill = row["skill"].short if row.has("skill") else "-"
+            skill = row["skill"].short if row.has("skill") and row["decisions"].value else "-"
             results.append([*options, row.bot, f"{row.results[0]}{' (exact)' * row.exact}", skill])
             play.append([*options, *(row[name].short for name in names)])
         return [results, play]
