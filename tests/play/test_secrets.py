@@ -6,7 +6,6 @@ import attrs
 import pytest
 
 from dicekit import Event, Game, Move, Roll, Rolled, RuleSet, State, bots
-from dicekit.review import review
 from dicekit.simulation import play_game, simulate
 from dicekit.testing import check_rules
 from tests.helpers import advance, error_of
@@ -123,24 +122,19 @@ def test_an_agent_sees_only_its_own():
 @pytest.mark.parametrize(
     "rules", [Nearest(), variant(Three, seen_by=lambda _, state, player: state)()]
 )
-def test_exact_tools_refuse(rules):
-    from dicekit.solver import solve, solve_duel, solve_target
+def test_the_solvers_for_points_refuse(rules, monkeypatch):
+    from dicekit.solver import solve, solve_target
 
-    for call in (
-        solve,
-        solve_duel,
-        lambda r: solve_target(r, 1),
-        bots.optimal,
-        lambda r: review(Game(r, 2)),
-    ):
+    monkeypatch.setattr("dicekit.solver.sharing.SMALL_WITH_SECRETS", 10_000)
+    for call in solve, lambda r: solve_target(r, 1):
         assert error_of(call, rules).code == "unsupported"
     assert play_game(rules, [bots.to_win(rules), bots.ladder(rules)[1]], seed=1).over
 
 
-def test_without_imagine_only_the_random_bot_plays():
+def test_without_imagine_no_bot_searches():
     rules = variant(Nearest, imagine=RuleSet.imagine)()
     check_rules(rules, games=2)
-    assert bots.ladder(rules) == (bots.random_bot(),)
+    assert not {"Scout", "Strategist"} & {bot.name for bot in bots.ladder(rules)}
     assert (
         "imagine" in error_of(bots.search(rules).choose, advance(Game(rules, 2), 2).state).message
     )

@@ -153,7 +153,7 @@ def test_random_players_who_never_finish_are_left_out():
         slow(Farkle.preset("basic", target=500), 2, "Master", True),
         slow(Farkle(target=500), 1, "Wyatt Earp", False),
         slow(Race(target=30), 2, "Brief Learner", False),
-        (LiarsDice(dice_each=1), 2, "Strategist", False),
+        (LiarsDice(dice_each=2), 2, "Brief Learner", False),
     ],
     ids=lambda value: getattr(value, "name", None),
 )
@@ -265,8 +265,10 @@ def test_equal_seats_and_rows_are_seldom_called_different(count, rows, claim):
     assert sum(claim in words(report) for report in reports) <= 3
 
 
-def test_rows_are_not_ranked_by_random_players_that_nobody_asked_for():
-    rules = variant(LiarsDice, imagine=RuleSet.imagine)(dice_each=1)
-    report = balance(rules, 2, vary={"dice_each": [1, 2]}, games=5, seed=1)
+def test_rows_are_not_ranked_by_random_players_that_nobody_asked_for(monkeypatch):
+    monkeypatch.setattr(players, "has_solver", lambda: False)
+    monkeypatch.setattr(players, "_SEARCH_MOVES", 0)
+    rules = variant(LiarsDice, imagine=RuleSet.imagine)(dice_each=2)
+    report = balance(rules, 2, vary={"dice_each": [2, 3]}, games=5, seed=1)
     assert report.rows()[0]["bot"] == "Random"
     assert report.fairest is None and "not ranked" in words(report)

@@ -2,7 +2,7 @@
 
 import functools
 import random
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import Any, NoReturn, TypeAlias
 
@@ -27,8 +27,9 @@ Outcome: TypeAlias = tuple[State, Sequence[Event], float]
 
 _Play: TypeAlias = Callable[[Pick], tuple[State, Sequence[Event]]]
 
-_MAX_DEALS = 50_000  # ways to deal the cards of one move, in order
+_MAX_ORDERS = 50_000  # ways to deal the cards of one move, or to throw its dice, in order
 _SAMPLE = 300  # positions at each depth, for an estimate of the size
+_TYPICAL_ROUNDS = 30  # after which the other rounds are taken to be of their mean size
 _MARGIN = 1.5  # by which that estimate must exceed the limit
 
 
@@ -67,7 +68,7 @@ class Steps:
         """Return every position in which a game can begin."""
         return self._merged(self._deals(functools.partial(self.referee.begin, self.players)))
 
-    def outcomes(self, state: State, move: Move, in_order: bool = True) -> list[Outcome]:
+    def outcomes(self, state: State, move: Move) -> list[Outcome]:
         """Return all that a move can lead to. Every order of the dice may be asked about later."""
         throw, apply = self.referee.throw_for(state, move), self.referee.apply
         if not throw.count:
@@ -75,9 +76,9 @@ class Steps:
                 return [(*apply(state, move, throw.outcomes[0], _no_pick), 1.0)]
             except _HasDealError:
                 pass
-        every = self._in_order(throw) if in_order else throw
-        if every.outcome_count > self.max_positions:
-            raise self.too_large()
+        every = self._in_order(throw)
+        if every.outcome_count > min(self.max_positions, _MAX_ORDERS):
+            raise self.too_large(f"{min(self.max_positions, _MAX_ORDERS):,} orders of one throw")
         alike: dict[Hashable, list[Outcome]] = {}
         total = sum(every.weights)
         for thrown, weight in zip(every.outcomes, every.weights, strict=True):
@@ -95,8 +96,8 @@ class Steps:
         def pick(pile: Pile) -> int:
             nonlocal chance, ways
             counts = Counter(pile)
-            if (ways := ways * len(counts)) > _MAX_DEALS:
-                raise self.too_large(f"{_MAX_DEALS:,} ways to deal in one move")
+            if (ways := ways * len(counts)) > _MAX_ORDERS:
+                raise self.too_large(f"{_MAX_ORDERS:,} ways to deal in one move")
             if len(picked) < len(script):
                 index = script[len(picked)]
             else:
@@ -122,10 +123,13 @@ class Steps:
         """Refuse a game that is clearly too large, going by a sample at each depth of a round."""
         rng, rounds, size, work = random.Random(0), set[Hashable](), 0.0, 0
         levels = [([state for state, _, _ in self.openings()], 1.0)]  # each stands for so many
-        while levels and work < self.max_positions / 20:
-            states, scale = levels.pop()
+        waiting = deque[State]()  # the starts of rounds that have not been sampled
+        while (levels or waiting) and work < self.max_positions / 20:
+            states, scale = levels.pop() if levels else (self._following(waiting.popleft()), 1.0)
             size, work = size + scale * len(states), work + len(states)
-            if size > _MARGIN * self.max_positions:
+            sampled = len(rounds) - len(waiting)
+            to_come = len(waiting) * size / sampled if sampled > _TYPICAL_ROUNDS else 0
+            if size + to_come > _MARGIN * self.max_positions:
                 raise self.too_large()
             secret = []
             for state in (each for each in states if not each.over):
@@ -133,7 +137,7 @@ class Steps:
                     secret.append(state)
                 elif self.key(state) not in rounds:
                     rounds.add(self.key(state))
-                    levels.append((self._following(state), 1.0))
+                    waiting.append(state)
             rng.shuffle(secret)
             following, done = list[State](), 0
             while done < len(secret) and len(following) < _SAMPLE:
@@ -153,7 +157,7 @@ class Steps:
     def _following(self, state: State) -> list[State]:
         movers = [as_mover(state, seat) for seat in seats_to_move(state)]
         steps = [(own, move) for own in movers for move in self.referee.playable(own)]
-        return [after for step in steps for after, _, _ in self.outcomes(*step, in_order=False)]
+        return [after for step in steps for after, _, _ in self.outcomes(*step)]
 
     def too_large(self, limit: str = "") -> InvalidInput:
         """Explain that the game exceeds a limit; by default, that on positions."""
