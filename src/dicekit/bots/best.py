@@ -29,7 +29,7 @@ LEARNER = "Learner"
 # Each budget is a count of positions, and one of moves that are listed or applied.
 _SMALL_GAME, _SMALL_GAME_WORK = 50_000, 400_000  # a few seconds to solve, or to give up on
 _SHORT_ENDING, _SHORT_ENDING_WORK = 1000, 12_000  # solved anew for each move
-_LONG_SEARCH = Search(Budget(1000, work=90_000))
+_LONG_SEARCH = Search(Budget(1000, work=150_000))
 
 
 class BestPlay(NamedTuple):

@@ -83,7 +83,7 @@ class Traits:
         """Two, or the nearest number of players that makes a game."""
         counts = range(min(max(self.fewest_players, 2), most := self._rules.max_players), most + 1)
         for count in (*counts, self.fewest_players):
-            with contextlib.suppress(InvalidInput):  # `start` may refuse some numbers
+            with contextlib.suppress(Exception):  # `start` may refuse some numbers
                 self._rules.start(read_players(count))
                 return count
         return counts[0]

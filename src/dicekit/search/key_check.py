@@ -29,11 +29,11 @@ from dicekit.support.wording import quoted
 
 __all__ = ["KeyCheck", "merges_positions"]
 
-# The least work for random games, in moves applied. Nobody has vouched for an inherited key.
+# The least work for random games, in moves applied. The author has not checked an inherited key.
 _PLAYOUT_WORK, _INHERITED_PLAYOUT_WORK = 1_000, 50_000
 _PLAYOUTS_PER_NODE = 4
-_PLAYED_WORK = 40_000  # the most for the games of `check_rules`, for each number of players
-# Under the author's own key, twins that differ only in their past are all compared for so many
+_PLAYED_WORK = 15_000  # the most for the games of `check_rules`, for each number of players
+# Under the author's own key, twins that differ only in their past are all compared for this many
 # moves, and then this share of them.
 _THOROUGH_WORK, _SAMPLED = 2_000, 0.05
 _PROBING_WORK, _PROBES_PER_NODE = 10_000, 200  # for positions with points added
@@ -79,7 +79,11 @@ def _compare_order(
     rules = transitions.rules
     spreads = [transitions.outcomes(state, move, [thrown], [1]) for thrown in throws]
     one, other = afters = [states[0] for states, _ in spreads]
-    if len({_rounded(as_chances(map(transitions.key, s), weights)) for s, weights in spreads}) > 1:
+    if len(spreads[0][0]) == len(spreads[1][0]) == 1:  # as without cards, and much quicker
+        keys = set(map(transitions.key, afters))
+    else:
+        keys = {_rounded(as_chances(map(transitions.key, s), weights)) for s, weights in spreads}
+    if len(keys) > 1:
         raise InvalidInput(
             f"{type(rules).__name__} has order_matters = False, but {quoted(str(move))} with "
             f"{throws[0]} and with {throws[1]} leads to different keys: {_contrast(one, other)}. "

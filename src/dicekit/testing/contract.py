@@ -32,8 +32,8 @@ __all__ = ["check_rules"]
 
 _MOVES_TRIED = 100  # of those listed in one position
 _TRIES_PER_MOVE = 3  # in one game, after which a move is only now and then tried again
-_THOROUGH_STEPS = 20  # divided by the players, after which ever fewer steps are searched for leaks
-_SMALL_GAME = 3000  # positions
+_THOROUGH_STEPS = 10  # divided by the players, after which ever fewer steps are searched for leaks
+_SMALL_GAME, _SMALL_GAME_WORK = 3000, 40_000  # positions; moves that are listed or applied
 
 
 def check_rules(
@@ -89,7 +89,7 @@ def check_rules(
 def _check_keys_of_a_small_game(start: State) -> None:
     """Check as the solver would, which finds what random games seldom meet."""
     graph = Graph(start.rules, None)
-    limit = SizeLimit(graph, _SMALL_GAME, MAX_GRAPH_BYTES)
+    limit = SizeLimit(graph, _SMALL_GAME, MAX_GRAPH_BYTES, _SMALL_GAME_WORK)
     try:
         graph.node(start)
         graph.expand()

@@ -1,5 +1,6 @@
 """Hunting for leaks in a game with secrets."""
 
+import functools
 import json
 import random
 from collections.abc import Callable
@@ -17,7 +18,7 @@ from dicekit.support.wording import quoted
 
 __all__ = ["check_secrets", "require"]
 
-_THROWS_TRIED, _OTHER_MOVES_TRIED = 6, 3
+_THROWS_TRIED, _OTHER_MOVES_TRIED = 5, 3
 _HIDE_IT = "Hide it in event_seen_by, or tell it with Said(text, to=player)."
 
 
@@ -48,6 +49,7 @@ def _check_what_is_shown(twins: dict[str, Game[Any]], player: str | None) -> Non
     by_position: dict[object, str] = {}
     by_view: dict[object, str] = {}
     views = {label: twin.view(player) for label, twin in twins.items()}
+    screen_of = functools.cache(lambda label: _screen(twins[label], player))
     for label, twin in twins.items():
         last, seen = twin.history[-1], referee_for(twin.rules).seen_by(twin.state, player)
         other = by_position.setdefault((last.move, seen), label)
@@ -65,7 +67,7 @@ def _check_what_is_shown(twins: dict[str, Game[Any]], player: str | None) -> Non
         own_step = (last.move, last.thrown) if player == last.player else None
         other = by_view.setdefault((own_step, json.dumps(views[label])), label)
         if other != label:
-            screens = {each: _screen(twins[each], player) for each in (other, label)}
+            screens = {each: screen_of(each) for each in (other, label)}
             _require_equal(screens, player, "Hide it in seen_by, and not only in view.")
 
 

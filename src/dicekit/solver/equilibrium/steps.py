@@ -122,9 +122,9 @@ class Steps:
     def require_small(self) -> None:
         """Refuse a game that is clearly too large, going by a sample at each depth of a round."""
         rng, rounds, size, work = random.Random(0), set[Hashable](), 0.0, 0
-        levels = [([state for state, _, _ in self.openings()], 1.0)]  # each stands for so many
+        levels = [([state for state, _, _ in self.openings()], 1.0)]  # each stands for this many
         waiting = deque[State]()  # the starts of rounds that have not been sampled
-        while (levels or waiting) and work < self.max_positions / 20:
+        while levels or (waiting and work < self.max_positions / 20):
             states, scale = levels.pop() if levels else (self._following(waiting.popleft()), 1.0)
             size, work = size + scale * len(states), work + len(states)
             sampled = len(rounds) - len(waiting)
