@@ -46,7 +46,7 @@ from dicekit.scorecard.rules import ScorecardRules
 from dicekit.scorecard.state import ScorecardState
 from dicekit.support.errors import BadSave, DicekitError, IllegalMove, InvalidInput, MissingExtra
 
-__version__ = "1.2.0"
+__version__ = "1.3.0"
 
 __all__ = [
     "BadSave",

@@ -6,7 +6,7 @@ from collections import Counter
 
 import pytest
 
-from dicekit import Game, Roll, RuleSet, State
+from dicekit import Die, Draw, Game, Roll, Rolled, RuleSet, State
 from tests.helpers import ROOT
 
 PAGE = (ROOT / "docs/reference/seeded-dice.md").read_text("utf-8")
@@ -50,3 +50,36 @@ def test_the_page_gives_every_throw(seed):
         faces = [page["face"](seed, seat, turn, throw, place) for place in (0, 7)]
         assert list(game.history[-1].thrown) == faces
     assert len(answers) > 6
+
+
+LOADED = Die(weights=[20, 2, 0, 2, 2, 4])
+CUP = [LOADED, Die(4), Die(4), Die(20)]
+
+
+class OneThrow(RuleSet[State]):
+    name = "one_throw"
+
+    def start(self, players):
+        return State.new(self, players)
+
+    def moves(self, state):
+        return [Roll()]
+
+    def throws(self, state, move):
+        return range(3)
+
+    def dice_for(self, state, move):
+        return [LOADED, Draw(CUP, 2)]
+
+    def apply(self, state, move, thrown):
+        return state.finish(), [Rolled(state.player, thrown)]
+
+
+def test_the_page_gives_weighted_and_drawn_dice():
+    page = {}
+    exec("".join(re.findall("```python\n(.*?)```", PAGE, re.DOTALL)), page)
+    for seed in map(str, range(100)):
+        kinds = [LOADED, *page["drawn"](seed, 0, 0, 0, range(1, 3), CUP)]
+        faces = [page["weighted_face"](seed, 0, 0, 0, *each) for each in enumerate(kinds)]
+        dice = Game(OneThrow(), seed=seed).play(Roll())[0].dice
+        assert (list(dice.kinds), list(dice)) == (kinds, faces)
