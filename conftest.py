@@ -29,9 +29,11 @@ settings.load_profile("dicekit")
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
-    """Keep the published tables out of the quick run, whose `-m` replaces the default one."""
+    """Mark all that drive a browser. Keep what plain `pytest` leaves out from the quick run too."""
     for item in items:
-        if item.get_closest_marker("published"):
+        if "browser" in getattr(item, "fixturenames", ()):
+            item.add_marker(pytest.mark.system)
+        if item.get_closest_marker("published") or item.get_closest_marker("system"):
             item.add_marker(pytest.mark.slow)
 
 
@@ -44,3 +46,15 @@ def private_cache(tmp_path_factory: pytest.TempPathFactory, worker_id: str) -> I
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("DICEKIT_CACHE", str(folder / "tables"))
         yield
+
+
+@pytest.fixture
+def small_samples(monkeypatch: pytest.MonkeyPatch) -> None:
+    """Play fewer random moves to find out about rules, which is enough for a tiny game.
+
+    A file that is learnt with this fixture is stale without it, and so in another process.
+    """
+    monkeypatch.setattr("dicekit.rules.traits._SAMPLED_MOVES", 200)
+    monkeypatch.setattr("dicekit.rules.imagining._SAMPLED_MOVES", 150)
+    monkeypatch.setattr("dicekit.rules.features.sampling._STEPS", 250)
+    monkeypatch.setattr("dicekit.solver.learning.fingerprint._MOVES_PLAYED", 100)

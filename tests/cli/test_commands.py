@@ -131,6 +131,7 @@ def edit(folder, line):
     del sys.modules["solo"]
 
 
+@pytest.mark.usefixtures("small_samples")
 def test_what_is_learnt_plays_hints_and_reviews_and_may_go_stale(dicekit, tmp_path, monkeypatch):
     (tmp_path / "solo.py").write_text(RULES)
     assert "dicekit learn solo.py:Solo" in dicekit("play", "solo.py", "Learner", status=2)
@@ -177,6 +178,7 @@ def test_balance_varies_options_and_uses_the_learner(dicekit, tmp_path):
     assert "Learner played" in dicekit(*command, "--bot", "Learner")
 
 
+@pytest.mark.usefixtures("small_samples")
 def test_learning_goes_on_from_the_file_and_never_loses_one(dicekit, tmp_path, monkeypatch):
     def verdicts(rules, players, bot, rivals, seconds):
         yield f"First against {rivals[0].name}."

@@ -47,6 +47,7 @@ SLOW_PAGES |= {"balance", "command", "self-play", "tutorial"}
 CODE_PAGES = [slow(page) if page.stem in SLOW_PAGES else page for page in PAGES if blocks(page)]
 
 
+@pytest.mark.usefixtures("small_samples")
 @pytest.mark.parametrize("page", CODE_PAGES, ids=lambda page: page.name)
 def test_a_page(page, tmp_path, monkeypatch):
     """A page's blocks share their names, as at one prompt. A whole program runs by itself."""
@@ -116,7 +117,7 @@ def checkout(tmp_path_factory):
     return folder
 
 
-@pytest.mark.slow
+@pytest.mark.system
 @pytest.mark.skipif(os.name != "posix", reason="the commands are for a POSIX shell")
 @pytest.mark.parametrize("command", sorted(COMMANDS), ids=lambda command: command.split("&&")[-1])
 def test_a_command(command, checkout):

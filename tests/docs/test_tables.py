@@ -57,7 +57,7 @@ def test_the_table_of_typed_moves():
 def test_ci_runs_the_readmes_test_command():
     (command,) = (line for line in read("README.md").splitlines() if line.endswith("pytest"))
     assert command in read(".ci/run")
-    assert "pytest -m published" in read(".ci/run")
+    assert all(f"pytest -m {marker}\n" in read(".ci/run") for marker in ("published", "system"))
 
 
 def test_the_limits_on_dice():

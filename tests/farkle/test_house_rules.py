@@ -1,6 +1,5 @@
 """Other dice, adding on and piggybacks, against the model and through Bellman's equation."""
 
-import contextlib
 import itertools
 import math
 import random
@@ -11,7 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dicekit import Bank, Die, Farkle, Farkled, Game, InvalidInput, Piggyback, Roll, bots, odds
+from dicekit import Bank, Die, Farkle, Farkled, Game, Piggyback, Roll, bots, odds
 from dicekit.solver import solve, solve_duel
 from tests import model
 from tests.helpers import advance, bank, error_of, farkle_rules, refusal, slow
@@ -247,12 +246,21 @@ def test_bots_piggyback_when_it_pays(faces, keep, move):
     assert [bot.choose(game.state) for bot in bots.ladder(game.rules)[2:]] == [move] * 3
 
 
-@pytest.mark.parametrize("by_seat", [[], [[]], [None, []]], ids=["both", "second", "first"])
-def test_a_duel_with_dice_that_never_score_is_solved_or_refused(by_seat):
+def duel_with_only_twos(by_seat):
+    """Two dice that show only 2 never score. A seat with `[]` has fair dice instead."""
     twos = [Die(weights=[0, 1, 0, 0, 0, 0])] * 2
     rules = Farkle(dice_count=2, dice=twos, dice_by_seat=by_seat, triple_farkle=0, target=500)
-    with contextlib.suppress(InvalidInput):
-        assert 0 <= solve_duel(rules).first_player_wins <= 1
+    return solve_duel(rules).first_player_wins
+
+
+@pytest.mark.parametrize(("by_seat", "wins"), [([[]], 1), ([None, []], 0)], ids=["second", "first"])
+def test_a_seat_whose_dice_never_score_loses_the_duel(by_seat, wins):
+    assert duel_with_only_twos(by_seat) == pytest.approx(wins, abs=1e-5)
+
+
+@pytest.mark.xfail(strict=True, reason="the solver gives 0.5 for this game, which never ends")
+def test_a_duel_in_which_no_dice_score_is_refused():
+    assert error_of(duel_with_only_twos, []).code == "never_ends"
 
 
 def test_refusals():

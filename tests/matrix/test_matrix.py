@@ -20,7 +20,12 @@ from tests.helpers import ROOT
 from tests.matrix.games import KINDS, rules_of
 from tests.matrix.model import model_of
 
-pytestmark = pytest.mark.parametrize("kind", KINDS, ids=str)
+pytestmark = pytest.mark.usefixtures("small_samples")
+
+# For the costly tools: two of each goal's four games, and the other two of the next goal's.
+HALF = [kind for index, kind in enumerate(KINDS) if (index + index // 4) % 2 == 0]
+every_kind = pytest.mark.parametrize("kind", KINDS, ids=str)
+half_the_kinds = pytest.mark.parametrize("kind", HALF, ids=str)
 
 
 def random_game(kind, seed=1):
@@ -70,6 +75,12 @@ def open_values(kind, payoffs):
     return model.at_start(model.values(choose, payoffs, any_order=True))[0]
 
 
+def test_half_the_kinds_have_every_trait():
+    for trait in set(KINDS[0]._fields) - {"seed"}:
+        assert {getattr(kind, trait) for kind in HALF} == {getattr(kind, trait) for kind in KINDS}
+
+
+@every_kind
 def test_traits(kind):
     traits, model = traits_of(rules_of(kind)), model_of(kind)
     assert (traits.has_secrets, traits.goal.has_own_payoffs) == (kind.secrets, kind.has_payoffs)
@@ -79,6 +90,7 @@ def test_traits(kind):
         assert traits.payoffs(model.states[end]) == approx(model.goal(end))
 
 
+@every_kind
 def test_solve(kind):
     model = model_of(kind)
     is_for_points = traits_of(rules_of(kind)).has_points and not (kind.teams or kind.has_payoffs)
@@ -91,6 +103,7 @@ def test_solve(kind):
         check_solution(model, solution, model.points if is_for_points else model.goal)
 
 
+@every_kind
 def test_solve_duel(kind):
     model = model_of(kind)
     try:
@@ -108,6 +121,7 @@ def test_solve_duel(kind):
         assert solution.first_player_wins == approx(model.at_start(shares)[0])
 
 
+@half_the_kinds
 def test_solve_target(kind):
     model, sign = model_of(kind), -1 if kind.goal == "lowest" else 1
     try:
@@ -119,6 +133,7 @@ def test_solve_target(kind):
         check_solution(model, solution, lambda end: [sign * x >= sign * 2 for x in end.totals])
 
 
+@every_kind
 def test_the_best_bots_and_hints_play_for_the_goal(kind):
     rules, model = rules_of(kind), model_of(kind)
     best = best_play(rules, kind.players)
@@ -130,6 +145,7 @@ def test_the_best_bots_and_hints_play_for_the_goal(kind):
             assert model.regret(choose, model.goal) < 1e-7
 
 
+@every_kind
 def test_the_manuals_table_of_what_is_exact(kind):
     page = (ROOT / "docs/own-game.md").read_text(encoding="utf-8").split("## What is exact")[1]
     table = dict(re.findall(r"^\| (.*?) \| (exact|estimate)", page, re.M))
@@ -146,6 +162,7 @@ def test_the_manuals_table_of_what_is_exact(kind):
     assert (table[row] == "exact") == best_play(rules_of(kind), kind.players).exact
 
 
+@every_kind
 def test_the_coach(kind):
     model, game = model_of(kind), random_game(kind)
     try:
@@ -165,11 +182,13 @@ def test_the_coach(kind):
     assert not model.is_solvable or all(each.loss >= 0 for each in result)
 
 
+@every_kind
 def test_balance(kind, monkeypatch):
     monkeypatch.setattr("dicekit.simulation.design.players._LEARNING_GAMES", 5)
     monkeypatch.setattr("dicekit.simulation.design.players._SEARCH_MOVES", 0)
     rules, model = rules_of(kind), model_of(kind)
-    (row,) = balance(rules, kind.players, games=60 if model.is_solvable else 3, seed=1).rows()
+    games = 60 if model.is_solvable and kind.asks == "first counts" else 3  # for an estimate
+    (row,) = balance(rules, kind.players, games=games, seed=1).rows()
     assert row["exact"] == model.is_solvable or kind.asks == "first counts"
     if model.is_solvable and not kind.secrets:
         choose = bots.ladder(rules)[-1].choose
@@ -177,6 +196,7 @@ def test_balance(kind, monkeypatch):
         assert row["first_wins"] == approx(wins, abs=1e-7 if row["exact"] else 0.2)
 
 
+@every_kind
 def test_simulate_takes_answers_in_any_order(kind):
     class Last:
         name = "Last"
@@ -190,6 +210,7 @@ def test_simulate_takes_answers_in_any_order(kind):
     assert [each.win_rate for each in results] == approx(shares, abs=2 / games**0.5)
 
 
+@half_the_kinds
 def test_learnt_chances_add_up(kind):
     model = model_of(kind)
     try:
@@ -202,6 +223,7 @@ def test_learnt_chances_add_up(kind):
     assert least - 1e-5 <= sum(chances[: kind.sides]) <= 1 + 1e-5
 
 
+@every_kind
 def test_an_environment_pays_what_the_rules_do(kind):
     env, rng, paid = TableEnv(rules_of(kind), players=kind.players), random.Random(1), {}
     env.reset(seed=1)
@@ -224,7 +246,9 @@ def is_same_end(one, other):
     return ends[0] == ends[1]
 
 
-def test_a_game_passes_the_check_reloads_and_is_told(kind):
+@half_the_kinds
+def test_a_game_passes_the_check_reloads_and_is_told(kind, monkeypatch):
+    monkeypatch.setattr("dicekit.testing.contract._SMALL_GAME", 100)
     check_rules(rules_of(kind), games=2)
     game = random_game(kind)
     assert Game.from_json(game.to_json(), rules_of(kind)).state == game.state

@@ -32,6 +32,7 @@ def test_a_best_reply_gains_just_what_is_reported(kind):
 
 
 @pytest.mark.parametrize("kind", REMEMBERING, ids=str)
+@pytest.mark.usefixtures("small_samples")
 def test_the_tools_follow_the_equilibrium(kind):
     rules = rules_of(kind)
     solution = best_play(rules, 2).solution

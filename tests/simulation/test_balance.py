@@ -157,6 +157,7 @@ def test_random_players_who_never_finish_are_left_out():
     ],
     ids=lambda value: getattr(value, "name", None),
 )
+@pytest.mark.usefixtures("small_samples")
 def test_who_plays(rules, count, bot, exact, monkeypatch):
     monkeypatch.setattr("dicekit.bots.best._SMALL_GAME", 500)
     monkeypatch.setattr(players, "_LEARNING_GAMES", 50)

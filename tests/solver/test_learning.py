@@ -74,6 +74,7 @@ def test_a_turn_of_a_card_is_planned_exactly(rules, counts_its_own_way, seed):
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("small_samples")
 def test_a_card_of_seventy_boxes_serves_any_table():
     rules = define(dice_count=2, categories=[Category(f"box {n}", sum) for n in range(70)])
     learnt = learn(rules, games=30, seed=1)
@@ -104,6 +105,7 @@ def test_what_it_refuses(race):
     assert "as many" in error_of(learn, uneven(), games=5).message
 
 
+@pytest.mark.usefixtures("small_samples")
 def test_a_game_that_never_ends_is_refused_and_ctrl_c_keeps_what_was_learnt(monkeypatch):
     endless = variant(Twelve, moves=lambda *_: [Roll()])()
     assert error_of(learn, endless, games=2).code == "never_ends"
@@ -118,6 +120,7 @@ def test_a_game_that_never_ends_is_refused_and_ctrl_c_keeps_what_was_learnt(monk
     assert 0 < learn(Twelve()).games < 300
 
 
+@pytest.mark.usefixtures("small_samples")
 def test_features_of_ones_own_are_used():
     blind = variant(Twelve, features_for=lambda self, state, seat: [1])()
     learnt = learn(blind, games=100, seed=1)
@@ -161,6 +164,7 @@ def test_files_of_format_1_keep_opening(name, rules, expected):
     assert learnt.expected == pytest.approx(expected, abs=1e-4)
 
 
+@pytest.mark.usefixtures("small_samples")
 def test_a_long_cooperative_game_is_not_counted_as_lost():
     def apply(self, state, move, thrown):
         state = state.pass_turn()
@@ -170,6 +174,7 @@ def test_a_long_cooperative_game_is_not_counted_as_lost():
     assert learn(rules, games=3, seed=1).expected > 0.99
 
 
+@pytest.mark.usefixtures("small_samples")
 def test_a_file_is_stale_when_the_rules_play_differently_and_only_then(tmp_path):
     def capped(most):
         def moves(self, state):
@@ -208,7 +213,13 @@ def test_a_search_goes_by_a_judgement(race):
         wise.choose(game.state, random.Random(1))
         == solve_duel(race.rules).advise(game.state)[0].move
     )
-    assert bots.search(race.rules, 4, evaluate=race).choose(game.state) in game.moves()
+    # Four tries are too few to find these moves by playouts, and the totals alone would bank.
+    taught, exact = bots.search(race.rules, 4, evaluate=race), solve_duel(race.rules)
+    for theirs in 0, 6, 11:
+        state = Game(race.rules, 2).state.pass_turn()
+        state = state.with_card(state.card.add("bank", theirs)).pass_turn().replace(points=2)
+        chosen = {taught.choose(state, random.Random(seed)) for seed in range(5)}
+        assert chosen == {exact.advise(state)[0].move} == {Roll()}
     assert "each seat" in error_of(bots.search(race.rules, evaluate=id).choose, game.state).message
 
 
@@ -222,6 +233,7 @@ def test_learning_goes_on_and_leaves_its_start_as_it_was(race):
         assert error_of(learn, rules, players, games=1, start=race).code == "other_rules"
 
 
+@pytest.mark.usefixtures("small_samples")
 def test_learning_keeps_to_its_seconds_when_no_game_ends_in_them(monkeypatch):
     ticks = iter(range(10**9))
     monkeypatch.setattr(training, "clock", lambda: next(ticks))

@@ -298,7 +298,7 @@ try { pyodide.runPython(code); } catch (error) { console.error(error.message); p
 """
 
 
-@pytest.mark.slow
+@pytest.mark.system
 @pytest.mark.usefixtures("site")
 def test_the_solvers_answer_alike_with_32_bit_indexes(tmp_path):
     folders = ROOT / "src", ROOT / "examples", Path(attrs.__file__).parents[1]

@@ -1,9 +1,9 @@
 import asyncio
 
 import pytest
-from textual._context import active_app
 
 from dicekit.table import Lineup
+from tests.examples.table.sitting import until_idle
 
 
 @pytest.fixture(autouse=True)
@@ -11,18 +11,6 @@ def no_solving(monkeypatch):
     """Keep the solver from starting behind the tests that do not look at its work."""
     monkeypatch.setattr(Lineup, "warm_up", lambda *_: None)
     monkeypatch.setattr("table.play_screen.has_chances", lambda _: False)
-
-
-async def until_idle(*_):
-    """Draw frames and run tasks until none is ready to run."""
-    ready = asyncio.get_running_loop()._ready
-    while True:
-        await asyncio.sleep(0)
-        if not ready:
-            for screen in active_app.get().screen_stack[-1:]:
-                screen._on_timer_update()
-            if not ready:
-                return
 
 
 @pytest.fixture(autouse=True)

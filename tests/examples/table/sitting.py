@@ -1,13 +1,47 @@
 """Sitting down at the table, with Textual's pilot on a screen of 80 by 24."""
 
 import asyncio
+import contextlib
 import functools
 import inspect
+
+from textual.errors import NoWidget
+from textual.strip import Strip
 
 from dicekit import Game
 from dicekit.table import load_game
 from table.app import TableApp
 from tests.helpers import ROOT
+
+
+class CountingLoop(asyncio.SelectorEventLoop):
+    """An event loop that counts the callbacks that it is given, and knows the app that it runs."""
+
+    scheduled, app = 0, None
+
+    def call_soon(self, *arguments, **keywords):
+        self.scheduled += 1
+        return super().call_soon(*arguments, **keywords)
+
+    async def drain(self):
+        """Run tasks until a pass of the loop schedules none but this one."""
+        before = None
+        while before != self.scheduled - 1:
+            before = self.scheduled
+            await asyncio.sleep(0)
+
+
+async def until_idle(*_):
+    """Run tasks until none is ready to run, and the screen has drawn what they changed."""
+    loop = asyncio.get_running_loop()
+    await loop.drain()
+    for screen in loop.app.screen_stack[-1:]:
+        drawn = asyncio.Event()
+        if screen.call_after_refresh(drawn.set):
+            await loop.drain()
+            while not drawn.is_set() and screen.is_running and screen.is_active:
+                await asyncio.sleep(0.002)
+    await loop.drain()
 
 
 class Sitting:
@@ -19,11 +53,21 @@ class Sitting:
         return self.app.screen.game
 
     def strips(self):
-        return self.app.screen._compositor.render_strips()
+        """Return the rows of the screen, with its widgets painted from back to front."""
+        screen, places = self.app.screen, {}
+        for widget in screen.walk_children(with_self=True):
+            with contextlib.suppress(NoWidget):  # it is not displayed
+                places[widget] = screen.find_widget(widget)
+        rows = [Strip.blank(self.app.size.width)] * self.app.size.height
+        for widget, place in sorted(places.items(), key=lambda item: item[1].order):
+            if widget.visible and (area := place.visible_region):
+                lines = widget.render_lines(area.translate(-place.region.offset))
+                for y, line in enumerate(lines, area.y):
+                    rows[y] = Strip.join([rows[y].crop(0, area.x), line, rows[y].crop(area.right)])
+        return rows
 
     def text(self, selector=None):
         """Return what is on the screen, or in one part of it as one line."""
-        self.app.screen._refresh_layout()  # which would otherwise wait for the next frame
         if selector is None:
             return "\n".join(strip.text for strip in self.strips())
         x, y, width, height = self.app.screen.query_one(selector).region
@@ -95,11 +139,13 @@ def at_the_table(test):
             file = others.get("example")
             game = file and load_game(str(ROOT / "examples" / file))
             app = TableApp(tmp_path, pace=0, seed="table", game=game)
+            asyncio.get_running_loop().app = app
             async with app.run_test(size=(80, 24)) as pilot:
                 await pilot.pause()
                 await test(Sitting(app, pilot), **others)
 
-        asyncio.run(sit())
+        with asyncio.Runner(loop_factory=CountingLoop) as runner:
+            runner.run(sit())
 
     first, *others = inspect.signature(test).parameters.values()
     run.__signature__ = inspect.Signature([first.replace(name="tmp_path"), *others])
