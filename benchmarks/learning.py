@@ -96,7 +96,7 @@ def best_reply_wins(solution: Any) -> float:
         if not worlds or worlds[0][0].over:
             return sum(chance for state, chance in worlds if state.players[seat] in state.winners)
         is_own, values = worlds[0][0].seat == seat, []
-        mixes = [{} if is_own else solution.strategy(state) for state, _ in worlds]
+        mixes: list[Any] = [{} if is_own else solution.strategy(state) for state, _ in worlds]
         for move in rules.moves(worlds[0][0]):
             pairs = zip(worlds, (mix.get(move, is_own) for mix in mixes), strict=True)
             after = [(rules.step(s, move)[0], p * share) for (s, p), share in pairs if share]

@@ -258,7 +258,6 @@ def test_a_seat_whose_dice_never_score_loses_the_duel(by_seat, wins):
     assert duel_with_only_twos(by_seat) == pytest.approx(wins, abs=1e-5)
 
 
-@pytest.mark.xfail(strict=True, reason="the solver gives 0.5 for this game, which never ends")
 def test_a_duel_in_which_no_dice_score_is_refused():
     assert error_of(duel_with_only_twos, []).code == "never_ends"
 

@@ -1,5 +1,7 @@
 """What a network is shown, and the look through the next throw, against plain models."""
 
+import itertools
+
 import attrs
 import numpy as np
 import pytest
@@ -29,15 +31,25 @@ def one(comparison, numbers):
 
 @given(SQUARES)
 def test_pieces_are_counted_by_square_and_by_distance(squares):
-    passed = [sum(squares[at] > n for at in own) for own in BY_SEAT for n in range(-1, 20)]
-    assert one(["progress", BY_SEAT, -1, 20], squares) == passed
-    pairs = [(a, b) for a in squares[:2] for b in squares[2:] if -1 < min(a, b) <= max(a, b) < 20]
-    wanted = [
-        sum(pair[whose] + 1 + 21 / 4 for pair in pairs if pair[1] - pair[0] == distance)
-        for whose in (0, 1)
-        for distance in range(-21, 22)
+    stretches = list(itertools.pairwise([-1, 0, 6, 12, 18, 19, 20]))
+    passed = [
+        sum(min(max(squares[at] - start, 0) / (end - start), 1) for at in own)
+        for own in BY_SEAT
+        for start, end in stretches
     ]
-    assert one(["distances", BY_SEAT, -1, 20], squares) == pytest.approx(wanted)
+    assert one(["progress", BY_SEAT, -1, 20], squares) == pytest.approx(passed)
+    on = [at for at in range(6) if -1 < squares[at] < 20]
+    stacked = [squares[at] == squares[at ^ 1] and at in on for at in range(6)]
+    lone = [(squares[at] + 1 + 21 / 4) * (not stacked[at]) for at in range(6)]
+    pairs = [(own, other) for own in on if own < 2 for other in on if other >= 2]
+    wanted = [
+        sum(stake[p[whose]] * max(1 - abs(squares[p[1]] - squares[p[0]] - d) / 3, 0) for p in pairs)
+        for stake in (lone, stacked)
+        for whose in (0, 1)
+        for d in range(-21, 22, 3)
+    ]
+    wanted += [stacked[first] + stacked[second] for first, second in BY_SEAT]
+    assert one(["distances", BY_SEAT, -1, 20], squares) == pytest.approx(wanted, abs=1e-4)
 
 
 @given(SQUARES, st.lists(st.integers(0, 9), min_size=2, max_size=2))
@@ -70,6 +82,19 @@ def test_a_deck_and_a_history_are_brief_and_a_seat_is_relative():
     shapes = {name: shape[0] for name, _, shape in details["fields"]}
     assert (shapes["deck"], shapes["history"], "points" in shapes) == ("recent", "recent", False)
     assert [kind for kind, *_ in details["plan"]] == ["seat", "leads"]
+
+
+def test_a_bid_has_features_for_the_dice_that_its_bidder_holds():
+    game = Game(LiarsDice(), 2)
+    game.play("roll", "44426"), game.play("roll", "11111")
+    method, seen = (
+        learn(game.rules, games=1, seed=1)._method,
+        game.rules.seen_by(game.state, "Player 1"),
+    )
+    features = method._move_features([seen], [game.moves()], method._rows([seen], 1))
+    for bid, row in zip(game.moves(), features, strict=True):
+        own = "44426".count(str(bid.face))
+        assert np.flatnonzero(row[-19:]).tolist() == [own, 5 + max(bid.count - own, 0)]
 
 
 def test_holds_merge_only_where_places_do_not_matter():
@@ -117,7 +142,7 @@ def test_three_players_with_hands_learn_to_score():
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize(
     ("name", "rules", "expected"),
-    [("race_2", Race(target=12), 0.50027), ("shedding", Shedding(), 0.50000)],
+    [("race_2", Race(target=12), 0.50094), ("shedding", Shedding(), 0.50000)],
 )
 def test_files_of_format_2_keep_opening_and_stay_fresh(name, rules, expected):
     learnt = load(ROOT / "tests" / "saves" / f"{name}.learnt", rules)

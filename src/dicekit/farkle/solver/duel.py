@@ -30,7 +30,7 @@ __all__ = ["FarkleDuel"]
 
 _MAX_ROUNDS = 100
 _SMOOTH = 1e-3  # a guess that misses by more is at an edge, which says nothing of the next
-_LEAST_DOUBT = 1e-3  # about a slope, however little it has changed
+_LEAST_SLOPE_ERROR = 1e-3  # of a slope, however little it has changed
 
 
 class _Stakes(NamedTuple):
@@ -79,6 +79,12 @@ class FarkleDuel(DuelSolution[FarkleState]):
 
     def _solve(self, progress: bool | None) -> Floats:
         sides, title = self._sides, f"the duel at {self._rules.title}"
+        if all(min(side.turn.risk) > 1 - ERROR for side in sides):
+            raise InvalidInput(
+                f"nobody's dice can score in {self._rules!r}, so the game never ends. Give a seat "
+                "other dice.",
+                "never_ends",
+            )
         size = sides[0].target
         for side in sides:
             rows = size + int(side.least(0)) + side.margin + side.turn.longest
@@ -125,8 +131,8 @@ class FarkleDuel(DuelSolution[FarkleState]):
             step = crossing.clip(0, 1) - wins
             wins += step if number < 10 else step / 2  # halved, should it go round in circles
             # What a step leaves is its size times the slope's error, which is less than its change.
-            doubt = np.abs(slopes - old_slopes).clip(_LEAST_DOUBT) if number else 1
-            left = np.abs(step) * doubt
+            slope_error = np.abs(slopes - old_slopes).clip(_LEAST_SLOPE_ERROR) if number else 1
+            left = np.abs(step) * slope_error
             busy = np.maximum(left, np.flip(left)) > ERROR
             if not busy.any():
                 return wins, slopes

@@ -50,7 +50,8 @@ class Bluffing(ValueMethod):
     def __init__(self, rules: RuleSet[Any], players: int, details: dict[str, Any] | None) -> None:
         if details is None:
             sample = sample_for(rules, players)
-            details = details_for(sample) | {"moves": move_details_for(sample), "advantage": 0.0}
+            details = details_for(sample) | {"advantage": 0.0}
+            details["moves"] = move_details_for(sample, details["plan"])
         super().__init__(rules, players, details)
         self._move_features, self._policy = MoveFeatures(details["moves"]), len(self.weights)
         self.weights = [*self.weights, *[_POLICY_WEIGHT] * self._move_features.count]
@@ -79,7 +80,8 @@ class Bluffing(ValueMethod):
                 counts.cumsum() - counts,
             )
             inputs = self._rows(seen + states, size)
-            outputs, features = network(inputs), self._move_features(seen, [g.moves for g in games])
+            outputs = network(inputs)
+            features = self._move_features(seen, [game.moves for game in games], inputs[:size])
             logs = self._logs(outputs[:size], features, counts)
             chosen, chances = first_best(logs + noise.gumbel(size=len(logs)), counts), np.exp(logs)
             mean = np.add.reduceat(features * chances[:, None], starts)
@@ -142,8 +144,9 @@ class Bluffing(ValueMethod):
     def _judge(self, network: Network, state: State) -> tuple[Sequence[Move], Any, Singles]:
         """Return the legal moves, their logarithms and the values, from what the mover sees."""
         seen = self._referee.seen_by_mover(state)
-        moves, outputs = self._referee.playable(seen), network(self._rows([seen], 1))
-        logs = self._logs(outputs, self._move_features([seen], [moves]), np.array([len(moves)]))
+        moves, inputs = self._referee.playable(seen), self._rows([seen], 1)
+        outputs, features = network(inputs), self._move_features([seen], [moves], inputs)
+        logs = self._logs(outputs, features, np.array([len(moves)]))
         return moves, logs, self._absolute(outputs, [seen])[0]
 
     def strategy(self, network: Network, state: State) -> dict[Move, float]:

@@ -5,7 +5,8 @@ A *plan* lists such comparisons as plain data, `[kind, *details]`, with the inde
 that each reads. A learnt file holds it, so give a change a new name.
 """
 
-from collections.abc import Callable, Iterator
+import functools
+from collections.abc import Callable, Container, Iterator
 from typing import Any
 
 import numpy as np
@@ -16,22 +17,25 @@ from dicekit.solver.learning.network import Singles
 __all__ = ["compared", "linear_numbers", "plan_for"]
 
 _FEWEST_PLACES, _FEWEST_SQUARES, _MOST_SQUARES = 3, 17, 130
+_BAND = 3  # squares
 _MOST_PER_PLACE = 12  # numbers of one place that are summed
 
 
-def plan_for(fields: list[Any], samples: Singles, players: int) -> list[Any]:
+def plan_for(
+    fields: list[Any], samples: Singles, players: int, per_turn: Container[str]
+) -> list[Any]:
     """Return the comparisons that fit some fields, given their numbers by (position, number)."""
     sizes = [writer_for(shape).size for *_, shape in fields]
     ends = samples.shape[1] - sum(sizes) + np.cumsum(sizes)
     indexes = [np.arange(end - size, end) for end, size in zip(ends, sizes, strict=True)]
-    by_place: dict[int, list[list[int]]] = {}  # for each count of places, rows of one number each
-    for (_, by_seat, shape), own in zip(fields, indexes, strict=True):
-        if not by_seat and (places := _place_count(shape)):
-            by_place.setdefault(places, []).extend(own.reshape(places, -1).T.tolist())
+    prizes: dict[int, list[list[int]]] = {}  # shared numbers by place, for each count of places
+    for (name, by_seat, shape), own in zip(fields, indexes, strict=True):
+        if not by_seat and name not in per_turn and (places := _place_count(shape)):
+            prizes.setdefault(places, []).extend(own.reshape(places, -1).T.tolist())
     plan: list[Any] = []
     for (_, by_seat, shape), own in zip(fields, indexes, strict=True):
         if by_seat:
-            plan += _between_seats(shape[1][0], own.reshape(players, -1), samples, by_place)
+            plan += _between_seats(shape[1][0], own.reshape(players, -1), samples, prizes)
         is_number = players > 1 and shape in (["number"], ["optional", ["number"]])
         if is_number and set(np.unique(samples[:, own[-1]])) == set(range(players)):
             plan.append(["seat", own.tolist(), players])
@@ -64,25 +68,24 @@ def _place_count(shape: list[Any]) -> int:
 
 
 def _between_seats(
-    shape: list[Any], indexes: Any, samples: Singles, by_place: dict[int, list[list[int]]]
+    shape: list[Any], indexes: Any, samples: Singles, prizes: dict[int, list[list[int]]]
 ) -> Iterator[list[Any]]:
     """Yield the comparisons for one field, whose indexes are by (seat, number)."""
-    values = np.unique(samples[:, indexes])
-    is_row = shape[0] == "record" and all(each == ["number"] for each in shape[1])
-    if is_row:
-        yield ["sums", indexes.tolist()]
     if len(indexes) == 1 or not indexes.size:
         return
+    values, places = np.unique(samples[:, indexes]), _place_count(shape)
+    is_row = shape[0] == "record" and all(each == ["number"] for each in shape[1])
     are_squares = (values % 1 == 0).all() and len(values) >= _FEWEST_SQUARES
     if is_row and are_squares and np.ptp(values) < _MOST_SQUARES:
+        yield ["sums", indexes.tolist()]
         for kind in "progress", "distances":
             yield [kind, indexes.tolist(), float(values[0]), float(values[-1])]
-        return
-    varied = [own for own in indexes.T.tolist() if len(np.unique(samples[:, own])) > 2]
-    if varied:
-        yield ["leads", np.transpose(varied).tolist()]
-    if is_row and (places := _place_count(shape)):
-        yield ["places", indexes.tolist(), by_place.get(places, [])[:_MOST_PER_PLACE]]
+    elif is_row and places in prizes:
+        yield ["sums", indexes.tolist()]
+        yield ["places", indexes.tolist(), prizes[places][:_MOST_PER_PLACE]]
+    elif not places:  # a lead in each of many places is more noise than help
+        varied = [own for own in indexes.T.tolist() if len(np.unique(samples[:, own])) > 2]
+        yield from [["leads", np.transpose(varied).tolist()]] if varied else []
 
 
 def compared(plan: list[Any], numbers: Singles) -> list[Singles]:
@@ -113,7 +116,7 @@ def _leads(numbers: Singles, indexes: list[list[int]]) -> Any:
 def _sums(numbers: Singles, indexes: list[list[int]]) -> Any:
     """Each seat's sum, and the first seat's lead in it."""
     sums = numbers[:, indexes].sum(axis=2)
-    return np.column_stack([sums, _lead(sums)]) if len(indexes) > 1 else sums
+    return np.column_stack([sums, _lead(sums)])
 
 
 def _places(numbers: Singles, indexes: list[list[int]], worths: list[list[int]]) -> Any:
@@ -125,26 +128,38 @@ def _places(numbers: Singles, indexes: list[list[int]], worths: list[list[int]])
 
 
 def _progress(numbers: Singles, indexes: list[list[int]], low: float, high: float) -> Any:
-    """For each seat and square, how many pieces have passed that square."""
-    have_passed = numbers[:, indexes][..., None] > np.arange(low, high)
-    return have_passed.sum(axis=2).reshape(len(numbers), -1)
+    """For each seat and stretch of the track, how much of that its pieces have passed."""
+    ends = np.unique([low, *np.arange(low + 1, high, 2 * _BAND), high - 1, high]).astype(np.float32)
+    passed = (numbers[:, indexes][..., None] - ends[:-1]) / np.diff(ends)
+    return passed.clip(0, 1).sum(axis=2).reshape(len(numbers), -1)
 
 
 def _distances(numbers: Singles, indexes: list[list[int]], low: float, high: float) -> Any:
-    """For each distance from a piece of the first seat to another's, how far those have come.
+    """For each distance from a piece of the first seat to another's, what is at stake.
 
-    A piece on the lowest or the highest square is taken to be off the board.
+    That is how far a lone piece has come, or that a piece shares its square with one of its own. A
+    piece on the lowest or the highest square is taken to be off the board.
     """
     span, squares = int(high - low), (numbers[:, indexes] - low).clip(0, high - low)
-    own, others = squares[:, 0, :, None], squares[:, None, 1:].reshape(len(numbers), 1, -1)
-    are_on = (own % span > 0) & (others % span > 0)
-    size = 2 * span + 1
-    bins = (others - own + span + size * np.arange(len(numbers))[:, None, None]).astype(np.intp)
-    sums = (
-        np.bincount(bins.ravel(), (are_on * (each + span / 4)).ravel(), size * len(numbers))
-        for each in (own, others)
-    )
-    return np.hstack([each.reshape(-1, size) for each in sums])
+    size, count, is_on = 2 * span + 1, len(numbers), squares % span > 0
+    is_stacked = is_on & ((squares[..., None] == squares[..., None, :]).sum(axis=3) > 1)
+
+    def sides(by_seat: Any) -> tuple[Any, Any]:
+        return by_seat[:, 0, :, None], by_seat[:, 1:].reshape(count, 1, -1)
+
+    (own, others), are_on = sides(squares), np.logical_and(*sides(is_on))
+    bins = (others - own + span + size * np.arange(count)[:, None, None]).astype(np.intp).ravel()
+    stakes = (*sides((squares + span / 4) * ~is_stacked), *sides(is_stacked))
+    sums = (np.bincount(bins, (are_on * each).ravel(), size * count) for each in stakes)
+    bands = [each.reshape(-1, size).astype(np.float32) @ _bands(size) for each in sums]
+    return np.hstack([*bands, is_stacked.sum(axis=2)])
+
+
+@functools.cache
+def _bands(size: int) -> Singles:
+    """Return what sums neighbouring distances, so that they share what is learnt."""
+    apart = np.abs(np.arange(size)[:, None] - np.arange(0, size, _BAND))
+    return np.asarray((1 - apart / _BAND).clip(0), np.float32)
 
 
 def _faces(numbers: Singles, indexes: list[list[int]], faces: list[int], named: list[int]) -> Any:

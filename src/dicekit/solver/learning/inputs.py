@@ -11,6 +11,7 @@ import numpy as np
 
 from dicekit.core.chances import Throw
 from dicekit.core.dice import Dice, in_any_order, picked
+from dicekit.core.fields import fields_of
 from dicekit.core.hold import Hold
 from dicekit.core.moves import Move, Roll
 from dicekit.core.state import State
@@ -133,9 +134,10 @@ def details_for(sample: Sample) -> dict[str, Any]:
     details = {"fields": fields, "count": len(first), "throw": throw, "by_hold": is_by_hold}
     some = states[:: 1 + len(states) // 2000]
     numbers = Inputs(rules, details)(some, [None] * len(some))[:, : len(first)]
+    per_turn = fields_of(type(states[0])).fresh_turn
     return details | {
         "always_won": True,
-        "plan": plan_for(fields, numbers, len(players)) if fields else [],
+        "plan": plan_for(fields, numbers, len(players), per_turn) if fields else [],
     }
 
 

@@ -84,7 +84,7 @@ class LearntSolution(Solution[StateT]):
             return self._learnt.play != hash_of_play(
                 self._rules, self._learnt.players, self._method
             )
-        except DicekitError:  # they no longer take so many players, or give other features
+        except DicekitError:  # they no longer take these players, or give other features
             return True
 
     def _continued(self, rules: RuleSet[Any], players: int) -> file.Learnt:

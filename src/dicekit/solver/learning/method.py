@@ -28,6 +28,7 @@ class Training(NamedTuple):
     window_share: float = 0.1  # of all positions so far: the latest, from which it learns
     most_window: int = 100_000
     reuse: int = 8  # how often each position is learnt from
+    whitens: bool = False  # see `Network.whiten`
     traces: float = 40  # `Exploration.traces` at the end
 
 

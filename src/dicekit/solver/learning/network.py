@@ -18,10 +18,11 @@ Singles: TypeAlias = NDArray[np.float32]
 
 _FEW_VALUES, _QUANTILES = 24, 10  # a number with few values gets a ramp between each two
 _MOST_RAMPS = 1500
+_WHITE, _RIDGE = 0.3, 0.01  # the spread of a whitened ramp; the variance below which it is damped
 
 
 class Network:
-    """Two hidden layers, and a straight way past them.
+    """Two hidden layers, and a skip connection past them, which files call `straight`.
 
     Attributes:
         classes: How many of the first outputs are chances that add up to 1.
@@ -33,6 +34,7 @@ class Network:
         self.classes, self.arrays = classes, arrays
         self._moments: dict[str, tuple[Singles, Singles]] = {}
         self._steps = 0
+        self._whitening: Singles | None = None
 
     @classmethod
     def new(
@@ -79,7 +81,21 @@ class Network:
         for name, rows in new.items():
             arrays[name] = np.vstack([arrays[name], rows.astype(np.float32)])
         arrays["ramps"] = np.hstack([arrays["ramps"], np.array(kept, np.float32).reshape(-1, 4).T])
-        self._moments, self._steps = {}, 0
+        self._moments, self._steps, self._whitening = {}, 0, None
+
+    @property
+    def is_whitened(self) -> bool:
+        """Whether `whiten` has been called since ramps were last added."""
+        return self._whitening is not None
+
+    def whiten(self, inputs: Singles) -> None:
+        """Take later steps as if the ramps of these samples were not correlated.
+
+        Neighbouring ramps nearly always rise together, so plain steps are slow to tell them apart.
+        """
+        ramps = self._layers(inputs)[0]
+        variances, axes = np.linalg.eigh(ramps.T @ ramps / len(ramps))
+        self._whitening = axes * (_WHITE / np.sqrt(variances.clip(0) + _RIDGE)) @ axes.T
 
     def rescale(self, targets: Singles) -> None:
         """Count the outputs in the units of these targets from now on, without changing them."""
@@ -139,10 +155,13 @@ class Network:
         self._steps += 1
         step = rate * math.sqrt(1 - 0.99**self._steps) / (1 - 0.9**self._steps)
         for name, gradient in gradients.items():
+            whitening = self._whitening if name in ("first", "straight") else None
+            gradient = gradient if whitening is None else whitening @ gradient
             gradient += 1e-12  # so that no moment fades into the subnormal numbers, which are slow
             if name not in self._moments:
                 self._moments[name] = np.zeros_like(gradient), np.zeros_like(gradient)
             first_moment, second_moment = self._moments[name]
             first_moment += 0.1 * (gradient - first_moment)
             second_moment += 0.01 * (gradient * gradient - second_moment)
-            arrays[name] -= step * first_moment / (np.sqrt(second_moment) + 1e-6)
+            change = step * first_moment / (np.sqrt(second_moment) + 1e-6)
+            arrays[name] -= change if whitening is None else whitening @ change

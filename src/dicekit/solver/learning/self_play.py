@@ -22,9 +22,8 @@ __all__ = ["SelfPlay"]
 _STRETCH = 600  # steps, after which a long game is learnt from and goes on
 _LEAST_TRACE = 0.5  # the λ of TD(λ)
 _MOST_REPLIES = 150  # leaves, up to which a move is judged through the next throw
-# Who won a long game says little of each move, so a larger or quicker network would learn the luck.
-_LONG_GAME = 40  # moves, in random play
-_FOR_THE_WIN = Training(hidden=(48, 24), rate=1e-3, window_share=0.25, traces=80)
+# In a race of pieces, moves differ by less than a larger or quicker network's noise.
+_FOR_PIECES = Training(hidden=(48, 24), rate=1e-3, window_share=0.25, traces=80, whitens=True)
 
 
 @attrs.define
@@ -39,13 +38,10 @@ class SelfPlay(ValueMethod):
     """The method for any rules without secrets. `Method` describes it."""
 
     def __init__(self, rules: RuleSet[Any], players: int, details: dict[str, Any] | None) -> None:
-        if details is None:
-            sample = sample_for(rules, players)
-            is_long = len(sample.states) > _LONG_GAME * sum(state.over for state in sample.states)
-            details = details_for(sample) | {"replies": _MOST_REPLIES, "is_long": is_long}
+        details = details or details_for(sample_for(rules, players)) | {"replies": _MOST_REPLIES}
         super().__init__(rules, players, details)
-        if self.is_for_the_win and details.get("is_long"):
-            self.training = _FOR_THE_WIN
+        if any(kind == "distances" for kind, *_ in details.get("plan", ())):
+            self.training = _FOR_PIECES
         self._is_by_hold = details.get("by_hold", False)
         self._lookahead = Lookahead(rules, self._is_by_hold)
 

@@ -126,6 +126,8 @@ class _Trainer:
             len(self._weights),
             self._method.training.rate * (0.02 + (1 - progress) ** 2),
         )
+        if self._method.training.whitens and not self.network.is_whitened:
+            self.network.whiten(self._some(5000)[:, :-outputs])
         if not self._steps % 20:
             self.network.rescale(self._some(2000)[:, -outputs:])
         batch = self._some(_BATCH)
