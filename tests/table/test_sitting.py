@@ -5,7 +5,7 @@ import threading
 import attrs
 import pytest
 
-from dicekit import Farkle, FiveDice, Game, Move, State, per_player
+from dicekit import Farkle, FiveDice, Game, Move, Roll, State, per_player
 from dicekit.table import Lineup, Sitting, hints, how_to_play, lineup
 from liars_dice import OPPONENTS, LiarsDice
 from tests.helpers import error_of
@@ -130,3 +130,11 @@ def test_how_to_play_has_the_docstring_the_scoring_and_the_options_in_force():
     assert "three alike 1 1 1 300" in text and "first bank must be at least 500" in text
     assert ">>>" not in text and "in a row" not in text
     assert "extra bonus is 7 " in str(how_to_play(FiveDice(extra_bonus=7)))
+
+
+def test_a_hint_in_a_hopeless_last_turn_is_no_losing_bank():
+    game = Game(Farkle(target=300, triple_farkle=0), ["Ann", "Bob"])
+    for move in "roll", *["keep 1 1 1 1 1 1"] * 20:
+        game.play(move, "111111")
+    game.play("bank 1 1 1 1 1 1"), game.play("roll", "123446")
+    assert isinstance(Sitting(game).hint(seconds=None).move, Roll)

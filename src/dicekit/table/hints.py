@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import attrs
 
-from dicekit.bots import Bot
+from dicekit.bots import Bot, to_win
 from dicekit.bots.best import best_play
 from dicekit.bots.general import RANDOM, SEARCHERS, has_solver
 from dicekit.core.moves import Move
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 __all__ = ["Hint", "best_hint", "first_decision", "quick_hint"]
 
+_NO_CHANCE = 1e-7
 _MOVES_SHOWN, _MOVES_MIXED, _RAREST_SHOWN = 3, 5, 0.005
 
 
@@ -32,11 +33,17 @@ class Hint:
 def best_hint(state: State, own_bot: Bot | None, learnt: "Solution[Any] | None") -> Hint:
     """Return a solution's advice if there is one, and else the best bot's. This may take long."""
     best = best_play(state.rules, len(state.players), learnt, state)
-    if best.solution:
+    if best.solution and not _is_hopeless(best.solution, state):
         return advice_hint(best.solution, state)
-    bot = own_bot or best.bot
+    bot = own_bot or (to_win(state.rules) if best.solution else best.bot)
     move = bot.choose(state)
     return Hint(move, f"{bot.name} would play: {state.rules.describe(move, state)} (an estimate).")
+
+
+def _is_hopeless(solution: "Solution[Any]", state: State) -> bool:
+    """Say whether a family's duel gives no move a chance. Its bot then still plays sensibly."""
+    is_duel = solution.units == "chance" and traits_of(state.rules).family.has_quick_duel()
+    return is_duel and solution.advise(state)[0].expected < _NO_CHANCE
 
 
 def advice_hint(solution: "Solution[Any]", state: State) -> Hint:

@@ -15,12 +15,12 @@ import attrs
 
 from dicekit import fair
 from dicekit.play.game import Game
+from dicekit.play.step_lines import line_for, play_text
 from dicekit.support.errors import DicekitError
 from dicekit.support.limits import MAX_MOVES
 from dicekit.support.players import read_players
 from dicekit.support.wording import quoted
 from dicekit.table import Lineup, Sitting
-from dicekit.web.steps import line_for, play_text
 
 __all__ = ["LOG", "Refusal", "Seat", "Table", "hash_of", "refusing_errors", "today"]
 

@@ -22,6 +22,7 @@ __all__ = ["Thinking", "exit_with_parent"]
 
 _T = TypeVar("_T")
 _MOST_SECONDS = 10.0
+_KILL = 9  # SIGKILL, which Windows takes too, though it has no name for it
 
 
 class Thinking:
@@ -56,7 +57,7 @@ class Thinking:
 def exit_with_parent() -> None:
     """End this process as soon as the one that started it is gone, even if that was killed."""
     if parent := multiprocessing.parent_process():
-        in_background(parent.join).add_done_callback(lambda _: os._exit(1))
+        in_background(parent.join).add_done_callback(lambda _: os.kill(os.getpid(), _KILL))
 
 
 def _prepare() -> None:
