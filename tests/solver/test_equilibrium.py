@@ -179,7 +179,7 @@ def test_refusals_name_what_works():
     for refusal in error_of(solve, Match()), error_of(solve_target, Match(), 1):
         assert refusal.code == "unsupported" and "solve_duel" in refusal.message
     large = error_of(solve_duel, Higher(count=8), max_positions=1000)
-    assert large.code == "too_large" and "learn" in large.message
+    assert large.code == "too_large" and "learn" in large.message and "sort" in large.message
     three = error_of(solve_duel, variant(Higher, min_players=3, max_players=3)())
     assert "learn" in three.message and "solve_duel" not in three.message
     unopposed = variant(Higher, payoffs=lambda _, state: (0, state.cup[0].total))

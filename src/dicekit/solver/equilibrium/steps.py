@@ -164,6 +164,7 @@ class Steps:
         limit = limit or f"{self.max_positions:,} ways for its rounds to go (max_positions)"
         return InvalidInput(
             f"{self.rules.title} is too large for an equilibrium: it has more than {limit}. "
-            "dicekit.solver.learn learns a game of any size.",
+            "dicekit.solver.learn learns a game of any size. To make it smaller, sort the dice "
+            "that the state keeps, or try fewer dice, faces or moves in a round.",
             "too_large",
         )
