@@ -133,8 +133,10 @@ async def test_either_of_two_dice_that_are_alike_can_be_kept(table, example):
 
 @pytest.mark.parametrize("example", ["liars_dice.py"])
 @at_the_table
-async def test_the_screen_is_passed_round_to_the_end(table, example):
-    game = Game(type(table.app.start.rules)(dice_each=1), ["Ann", "Bob"])
+async def test_the_screen_is_passed_round_to_the_end(table, example, monkeypatch):
+    kind = type(table.app.start.rules)
+    monkeypatch.setattr(kind, "faces", lambda *_: (2,))  # few bids, so the coach is quick
+    game = Game(kind(dice_each=1), ["Ann", "Bob"])
     game.play("roll", "3"), game.play("roll", "5")
     await table.resume(game)
     assert "Ann ? Bob ?" in table.text("#felt") and "rolls" not in table.text()
