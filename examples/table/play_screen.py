@@ -177,7 +177,7 @@ class PlayScreen(Screen[None]):
             if not self.has_learner
             else ""
             if self.game.over
-            else sitting.coach(sitting.viewer)
+            else sitting.coach(sitting.viewer, seconds=0.05)
         )
         self.moved.set()
         handover = [f"Pass the screen to {sitting.handover}."] * bool(sitting.handover)

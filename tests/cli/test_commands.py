@@ -3,8 +3,10 @@
 import io
 import multiprocessing
 import sys
+import threading
 from concurrent.futures import ProcessPoolExecutor
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import pytest
 
@@ -117,6 +119,10 @@ def test_check_sends_a_large_game_to_learning(dicekit, monkeypatch):
     assert "too large to solve in seconds" in shown and "summit.py:Summit" in shown
 
 
+def test_check_names_the_solver_that_takes_secrets(dicekit):
+    assert "solver.solve_duel" in dicekit("check", ROOT / "examples/liars_dice.py", "--games", 1)
+
+
 @pytest.mark.parametrize("errors", ["strict", "surrogateescape"])
 def test_a_console_that_lacks_a_character(monkeypatch, errors):
     console = io.TextIOWrapper(io.BytesIO(), "cp1252", errors)
@@ -126,6 +132,15 @@ def test_a_console_that_lacks_a_character(monkeypatch, errors):
     assert main(["play", "gdice", "骰子"]) == 0
 
 
+def test_the_prompt_does_not_wait_while_the_coach_solves(dicekit, monkeypatch):
+    solved = threading.Event()
+    learnt = Mock(exact=False, win_chances=lambda _: {"Ann": 0.25})
+    monkeypatch.setattr("dicekit.table.Lineup.learnt", lambda *_: learnt)
+    monkeypatch.setattr("dicekit.table.lineup.best_play", lambda *_: solved.wait(60) and Mock())
+    assert "To win (an estimate): Ann 25%" in dicekit("play", "gdice", "Ann", "Bob")
+    solved.set()
+
+
 def edit(folder, line):
     (folder / "solo.py").write_text(RULES + line)
     del sys.modules["solo"]
@@ -133,6 +148,7 @@ def edit(folder, line):
 
 @pytest.mark.usefixtures("small_samples")
 def test_what_is_learnt_plays_hints_and_reviews_and_may_go_stale(dicekit, tmp_path, monkeypatch):
+    monkeypatch.setattr("dicekit.cli.prompt._COACH_SECONDS", None)
     (tmp_path / "solo.py").write_text(RULES)
     assert "dicekit learn solo.py:Solo" in dicekit("play", "solo.py", "Learner", status=2)
     shown = dicekit("learn", "solo.py", "--games", 300, "--seed", 1)

@@ -11,7 +11,7 @@ from dicekit import Farkle, FiveDice, Game, GDice, InvalidInput
 from dicekit.core.definition.options import help_of
 from dicekit.play.step_lines import line_for, replayed
 from dicekit.support.errors import BadSave
-from dicekit.table import Lineup, Sitting, load_game
+from dicekit.table import Lineup, load_game
 from dicekit.web.bot_players import BotPlayers
 from dicekit.web.screen import moments_of
 from dicekit.web.settings import public_host
@@ -97,13 +97,14 @@ def test_a_quick_hint_is_marked_as_a_guess(host, monkeypatch):
 
 def test_no_request_waits_while_the_coach_solves(host, monkeypatch):
     solved = threading.Event()
-    monkeypatch.setattr(Lineup, "learnt", lambda *_: True)
-    monkeypatch.setattr(Lineup, "judge", lambda *_: solved.wait(60))
-    monkeypatch.setattr(Sitting, "coach", lambda _: solved.wait(60) and "Ann leads.")
-    (ann,) = seated(host(), "five_dice", "Ann")
-    assert ann.look()["screen"]["coach"] == ""
+    learnt = Mock(exact=False, win_chances=lambda _: {"Ann": 0.25})
+    best = Mock(solution=Mock(exact=True, win_chances=lambda _: {"Ann": 0.5}))
+    monkeypatch.setattr(Lineup, "learnt", lambda *_: learnt)
+    monkeypatch.setattr("dicekit.table.lineup.best_play", lambda *_: solved.wait(60) and best)
+    ann, _ = seated(host(), "five_dice", "Ann", "Bob")
+    assert ann.look()["screen"]["coach"] == "To win (an estimate): Ann 25%."
     solved.set()
-    until(lambda: ann.look()["screen"]["coach"] == "Ann leads.")
+    until(lambda: ann.look()["screen"]["coach"] == "To win: Ann 50%.")
 
 
 @pytest.mark.parametrize(

@@ -68,4 +68,5 @@ def _solver(lineup: Lineup) -> Iterator[str]:
     yield f"Solver and coach: {'too large to solve in seconds.' if is_large else refusal}"
     yield from filter(None, [lineup.tip(players)])
     if is_large:
-        yield "If it may be small, dicekit.solver.solve goes further, and tells what it needs."
+        solver = "solve_duel" if traits_of(lineup.rules).has_secrets else "solve"
+        yield f"If it may be small, dicekit.solver.{solver} goes further, and tells what it needs."

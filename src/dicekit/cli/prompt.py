@@ -19,6 +19,7 @@ from dicekit.table import Sitting, how_to_play
 __all__ = ["ask", "play_at_prompt", "say"]
 
 _T = TypeVar("_T")
+_COACH_SECONDS = 0.05
 _CLEAR_SCREEN = "\x1b[2J\x1b[3J\x1b[H"
 _HELP = """\
 Type a move. Enter alone rolls, or plays the only move. Or type:
@@ -83,7 +84,8 @@ class _Prompt:
 
     def _show(self) -> None:
         print(f"\n{self._sitting.board()}")
-        if verdict := self._sitting.coach(self._sitting.viewer):
+        seconds = None if self._game.over else _COACH_SECONDS  # the review is worth waiting for
+        if verdict := self._sitting.coach(self._sitting.viewer, seconds):
             say(verdict)
 
     def _tell(self) -> None:

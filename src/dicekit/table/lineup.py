@@ -54,6 +54,7 @@ class Lineup:
             require_bot(bot)
         self._own_bot = self.opponents[-1] if self.opponents else None
         self._thinker, self._learnt = Thinker[Hint](), LearntFiles(rules, file)
+        self._judging = Thinker["Solution[Any] | None"]()
 
     @cached_property
     def bots(self) -> dict[str, Bot]:
@@ -76,10 +77,16 @@ class Lineup:
         """Return what `dicekit learn` has left beside the rules for this number of players."""
         return self._learnt.solution(players)
 
-    def judge(self, players: int) -> "Solution[Any] | None":
-        """Return what coaches a game that has been learnt: the exact solution, if there is one."""
-        learnt = self.learnt(players)
-        return learnt and (best_play(self.rules, players, learnt).solution or learnt)
+    def judge(self, players: int, seconds: float | None = None) -> "Solution[Any] | None":
+        """Return what coaches a game that has been learnt: the exact solution, if there is one.
+
+        If it takes more than `seconds` to find that out, this returns what has been learnt.
+        """
+        if (learnt := self.learnt(players)) is None:
+            return None
+        if seconds is not None:
+            return self._judging.think(learnt, lambda: self.judge(players), seconds) or learnt
+        return best_play(self.rules, players, learnt).solution or learnt
 
     def tip(self, players: int) -> str:
         """Say how to get the Learner, if the game may need one and has none for `players`."""

@@ -146,14 +146,15 @@ class Sitting:
             raise IllegalMove(message, refusal.code) from None
         self._changed()
 
-    def coach(self, reader: str | None = None) -> str:
+    def coach(self, reader: str | None = None, seconds: float | None = None) -> str:
         """Return the chances, and at the end a review: exact in a small game, else the Learner's.
 
         It is empty if nothing has been learnt for this number of players. With secrets, the chances
         come from what the `reader` sees, and there are none while it is not their move.
+        `seconds` is as for `Lineup.judge`.
         """
         game = self.game
-        if (judge := self.lineup.judge(len(game.players))) is None:
+        if (judge := self.lineup.judge(len(game.players), seconds)) is None:
             return ""
         if game.over:
             return review(game, judge).report(*self.people)

@@ -1,16 +1,13 @@
 """All that a visitor is sent of a table. It comes through the game's own views, which hide dice."""
 
-import functools
 import inspect
 from collections.abc import Sequence
-from concurrent import futures
 from typing import Any, NamedTuple
 
 from dicekit import fair
 from dicekit.play.game import dealt_cards
 from dicekit.play.log import opening_sentences, sentences
 from dicekit.play.replay import BUILT_IN
-from dicekit.support.background import in_background
 from dicekit.support.errors import InvalidInput
 from dicekit.table import Lineup
 from dicekit.web.screen import screen_for
@@ -82,20 +79,8 @@ def _screen(table: Table, you: str | None, since: int) -> dict[str, Any]:
         # By step, as answers and the stream overlap. With no undo, a step is a revision.
         "log": [list(sentences(step, you)) for step in steps[since:]],
         "to_move": game.to_move,
-        "coach": sitting.coach(you) if not table.day and _has_coach(table) else "",
+        "coach": "" if table.day else sitting.coach(you, _COACH_SECONDS),
     }
-
-
-def _has_coach(table: Table) -> bool:
-    """Say whether the coach is ready. It may first solve the game, which no request waits for."""
-    if not table.lineup.learnt(table.seat_count):
-        return False
-    return bool(futures.wait([_judging(table.lineup, table.seat_count)], _COACH_SECONDS).done)
-
-
-@functools.lru_cache(64)
-def _judging(lineup: Lineup, players: int) -> futures.Future[Any]:
-    return in_background(lambda: lineup.judge(players))
 
 
 def _fairness(table: Table, visitor: Visitor) -> dict[str, Any]:
