@@ -70,6 +70,16 @@ def test_a_label_stands_for_the_field_called_face():
         assert type(error_of(reader.read, text)) is InvalidInput
 
 
+def test_a_face_is_described_by_its_label_where_that_reads_back():
+    die = Die(labels=["gold", "gold", "3", "worm"])
+    bids = [Bid(1, face) for face in range(1, 5)]
+    rules = variant(Twelve, moves=lambda *_: bids)()
+    state = Game(rules).state.replace(dice=Dice([1, 4], kinds=[die] * 2))
+    texts = [rules.describe(bid, state) for bid in bids]
+    assert texts == ["bid 1 1", "bid 1 2", "bid 1 3", "bid 1 worm"]
+    assert [rules.parse_move(text, state) for text in texts] == bids
+
+
 def test_a_roll_by_its_faces_and_a_box_by_its_digit():
     game = Game(FiveDice())
     game.play("roll", "5 6 1 1 3")

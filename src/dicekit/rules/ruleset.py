@@ -23,7 +23,7 @@ from dicekit.core.fields import fields_of
 from dicekit.core.goal import goal_of
 from dicekit.core.moves import Move, Score, Strike, kind_of
 from dicekit.core.notation.cards import RealCards
-from dicekit.core.notation.moves import MoveReader, by_faces, without_brackets
+from dicekit.core.notation.moves import MoveReader, by_faces, by_label, without_brackets
 from dicekit.core.plain_data import plain_data
 from dicekit.core.scorecard import Scorecard, summary_of
 from dicekit.core.state import StateT, asking_of
@@ -237,7 +237,8 @@ class RuleSet(abc.ABC, Generic[StateT]):
             box = boxes.spellings.find(move.category)
             if box and boxes.spellings.find(label := boxes.labels[boxes.index(box)]) == box:
                 return f"{kind_of(move).lower()} {label}"
-        return without_brackets(move, referee_for(self).moves(state)) or by_faces(move, state.dice)
+        legal, dice = referee_for(self).moves(state), state.dice
+        return by_label(move, legal, dice) or without_brackets(move, legal) or by_faces(move, dice)
 
     @final
     def step(

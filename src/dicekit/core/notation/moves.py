@@ -23,6 +23,7 @@ from dicekit.support.wording import join_words, quoted
 __all__ = [
     "MoveReader",
     "by_faces",
+    "by_label",
     "by_own_text",
     "not_now",
     "require_own_text",
@@ -72,7 +73,7 @@ class MoveReader(NamedTuple):
         if same := [m for m in own if _bare_words(_spoken(m)) == _bare_words(text)]:
             return self._only_legal(text, same)
         loose = _loose_words(plain)
-        alike = [move for move in own if loose in self._loose_spellings(move)]
+        alike = [move for move in own if loose in _loose_spellings(move, self.dice)]
         try:
             standard = self._standard_move(text, plain)
         except (IllegalMove, InvalidInput):
@@ -104,16 +105,6 @@ class MoveReader(NamedTuple):
             for move in same
             if (twin := with_leftmost_hold(move, self.dice)) == move or twin not in same
         ]
-
-    def _loose_spellings(self, move: Move) -> Iterator[list[str]]:
-        """Go through a move's words, and the same with a label for its field `face`."""
-        yield _loose_words(_plain(str(move)))
-        fields = attrs.asdict(move, recurse=False)
-        if self.dice and type(face := fields.get("face")) is int:
-            labels = {die.labels[face - 1] for die in self.dice.kinds if 1 <= face <= die.sides}
-            for label in sorted(label for label in labels if not label.isdecimal()):
-                parts = str(move).split()[0], *(fields | {"face": label}).values()
-                yield _loose_words(_plain(" ".join(map(str, parts))))
 
     def _standard_move(self, text: str, plain: str) -> Move | None:
         plain = re.sub("^([a-z]+): ?", r"\1 ", plain)
@@ -236,6 +227,31 @@ def _loose_words(plain: str) -> list[str]:
     spaced = _BETWEEN_NUMBERS.sub(" ", re.sub(r"['’](?=s\b)", "", plain))
     words = _words(in_digits(spaced.rstrip(" .!").replace("_", " ")))
     return [re.sub("(?<=.)(e?s|e)$", "", word) for word in words if word != "and"]
+
+
+def _labelled(move: Move, dice: Dice | None) -> Iterator[str]:
+    """Go through a move's texts with a label for its field `face`."""
+    fields = attrs.asdict(move, recurse=False) if dice and special_kinds(dice) else {}
+    if dice and type(face := fields.get("face")) is int:
+        labels = {die.labels[face - 1] for die in dice.kinds if 1 <= face <= die.sides}
+        for label in sorted(label for label in labels if not label.isdecimal()):
+            yield " ".join(map(str, [str(move).split()[0], *(fields | {"face": label}).values()]))
+
+
+def _loose_spellings(move: Move, dice: Dice | None) -> list[list[str]]:
+    return [_loose_words(_plain(text)) for text in (str(move), *_labelled(move, dice))]
+
+
+def by_label(move: Move, legal: Sequence[Move], dice: Dice | None) -> str | None:
+    """Return `keep worm` for `keep 6`, if that is the face's one label and reads as this move."""
+    texts = [*_labelled(move, dice)]
+    if len(texts) == 1 and _spoken(move) == str(move) and type(move).__str__ is Move.__str__:
+        # Reading is slow, so moves that differ in more than their face are left out.
+        own = {"face": attrs.asdict(move, recurse=False)["face"]}
+        alike = [m for m in legal if type(m) is not type(move) or attrs.evolve(m, **own) == move]
+        with contextlib.suppress(IllegalMove, InvalidInput):
+            return texts[0] if MoveReader(alike, dice).read(texts[0]) == move else None
+    return None
 
 
 def _has_shape_of(move: Move, loose: list[str]) -> bool:
