@@ -19,6 +19,7 @@ from dicekit.core.asking import (
     throw_number,
     with_first_waiting_player,
 )
+from dicekit.core.dealing import pending_deals
 from dicekit.core.dice import Dice, DiceLike, trusted_dice
 from dicekit.core.events import Event
 from dicekit.core.moves import Move
@@ -26,7 +27,7 @@ from dicekit.core.notation.moves import by_own_text
 from dicekit.core.scorecard import Scorecard
 from dicekit.core.state import State, StateT, standings_of
 from dicekit.play import replay, save_format
-from dicekit.play.cards import CardSource, DealtCard, SavedCards
+from dicekit.play.cards import NO_CARDS, CardSource, DealtCard, SavedCards
 from dicekit.play.history import Step, new_step
 from dicekit.play.revisions import Undone
 from dicekit.play.secrets import revealed_dice
@@ -181,11 +182,12 @@ class Game(Generic[StateT]):
             else:
                 dice = referee.throw_for(state, move)
                 thrown = self._source.throw_any(*throw_number(state), places, dice)
-            cards = CardSource(self._source, self._cards_dealt, dealt)
-            after, events = referee.apply(state, move, thrown, cards)
-            is_real = faces is not None and bool(thrown.faces)
-            fields = state.player, move, thrown, is_real, events, state, after, cards.finish()
-            return self._take(new_step(*fields))
+            (after, events), dealing = referee.apply(state, move, thrown, None), NO_CARDS
+            if dealt is not None or pending_deals(after):
+                cards = CardSource(self._source, self._cards_dealt, dealt)
+                (after, events), dealing = referee.finish(after, events, cards), cards.finish()
+            mover, real = state.players[state.seat], faces is not None and bool(thrown.faces)
+            return self._take(new_step(mover, move, thrown, real, events, state, after, dealing))
 
     def _take(self, step: Step[StateT]) -> tuple[Event, ...]:
         self._steps.append(step)

@@ -187,16 +187,31 @@ class Referee(Generic[StateT]):
 
     def begin(self, players: tuple[str, ...], pick: Pick) -> tuple[StateT, tuple[Event, ...]]:
         """Return the opening position with the cards that are picked, and its events."""
-        return self._finished(self._start(players), [], pick)
+        return self.finish(self._start(players), [], pick)
 
     def apply(
-        self, state: StateT, move: Move, thrown: Dice, pick: Pick
+        self, state: StateT, move: Move, thrown: Dice, pick: Pick | None
     ) -> tuple[StateT, tuple[Event, ...]]:
-        """Play an admitted move, count its throw, deal, and add `GameOver` if it ends the game."""
-        after, events = self._checked("apply", self._rules.apply(state, move, thrown))
-        if thrown.faces and not after.over:
-            after = with_throw_counted(state, after)
-        return self._finished(self._with_mover(after), events, pick)
+        """Play an admitted move, count its throw, deal, and add `GameOver` if it ends the game.
+
+        Without `pick`, any deal is left for `finish`.
+        """
+        result = self._rules.apply(state, move, thrown)
+        try:
+            after, events = result
+            events = tuple(events)
+            if thrown.faces and (after.throw == state.throw or asking_of(state)) and not after.over:
+                after = with_throw_counted(state, after)
+            if is_plain(after):
+                return after, events
+        except (TypeError, ValueError, AttributeError):
+            raise self._wrong_return("apply", _STATE_AND_EVENTS, result) from None
+        after = self._with_mover(after)
+        return (
+            self.finish(after, events, pick)
+            if pick or not pending_deals(after)
+            else (after, events)
+        )
 
     def leave(self, state: StateT, player: str, pick: Pick) -> tuple[StateT, tuple[Event, ...]]:
         """Take a player out of the game, unless it is over or they have left already."""
@@ -205,7 +220,7 @@ class Referee(Generic[StateT]):
         if player in state.left:
             raise IllegalMove(f"{player} has already left the game.", "already_left")
         after, events = self._rules.leave(state, player)
-        return self._finished(self._with_mover(after), events, pick)
+        return self.finish(self._with_mover(after), events, pick)
 
     def openings(self, players: int) -> Outcomes[StateT]:
         """Return every position in which a game of `players` can begin."""
@@ -298,10 +313,11 @@ class Referee(Generic[StateT]):
             state = end(as_mover(state, out[0]))
         return state
 
-    def _finished(
-        self, state: StateT, events: Sequence[Event], pick: Pick
+    def finish(
+        self, state: StateT, events: Sequence[Event], pick: Pick | None
     ) -> tuple[StateT, tuple[Event, ...]]:
-        if pending_deals(state):
+        """Carry out a step's deals, and add `GameOver` if it ends the game."""
+        if pick and pending_deals(state):
             state = self._dealer.deal(state, pick, events := list(events))
         if state.over and not any(isinstance(event, GameOver) for event in events):
             return state, (*events, GameOver(state.winners))
