@@ -14,7 +14,7 @@ from dicekit import Farkle, FiveDice, Game, GDice
 from dicekit.cli import main, play_at_prompt
 from dicekit.support.caching import OnceCache
 from dicekit.table import Sitting, load_game
-from tests.helpers import ROOT, advance
+from tests.helpers import ROOT, advance, python
 from tests.table.test_sitting import Ballot
 
 RULES = """
@@ -111,6 +111,12 @@ def test_check_names_the_tools_or_the_fault(dicekit, tmp_path):
     assert "Solver and coach: exact" in dicekit("check", "good.py", "--games", 2)
     (tmp_path / "bad.py").write_text(RULES + "    def moves(self, state):\n        return 1 / 0")
     assert "bad.py, line 13: ZeroDivisionError" in dicekit("check", "bad.py", status=1)
+
+
+def test_check_says_how_to_install_the_solver():
+    code = "import sys; sys.modules['numpy'] = None; from dicekit.cli import main; main()"
+    shown = " ".join(python("-c", code, "check", "gdice", "--games", "1").split())
+    assert "needs numpy. Install it with: python -m pip install numpy platformdirs tqdm" in shown
 
 
 def test_check_sends_a_large_game_to_learning(dicekit, monkeypatch):

@@ -5,12 +5,11 @@ import sys
 from collections.abc import Iterator
 
 from dicekit.bots.best import best_play
-from dicekit.bots.general import has_solver
 from dicekit.cli.arguments import add_game, game_of
 from dicekit.cli.prompt import say
 from dicekit.core.definition.options import help_of
 from dicekit.rules.referee import traits_of
-from dicekit.support.errors import DicekitError
+from dicekit.support.errors import DicekitError, MissingExtra
 from dicekit.support.wording import pluralize
 from dicekit.table import Lineup
 from dicekit.table.loading import fault_in
@@ -49,8 +48,10 @@ def _tools(lineup: Lineup) -> Iterator[str]:
     for name, about in help_of(type(rules)).items():
         yield f"Option {name}={rules.options[name]!r}: {about or 'explain it with help=.'}"
     yield lineup.listing
-    if not has_solver():
-        yield "Solver and coach: install them with: python -m pip install numpy platformdirs tqdm"
+    try:
+        import dicekit.solver  # noqa: F401
+    except MissingExtra as missing:
+        yield f"Solver and coach: {missing}"
     else:
         yield from _solver(lineup)
 
