@@ -124,6 +124,36 @@ def test_a_hint_is_exact_where_the_game_is_small():
     assert sitting.hint(seconds=None).text.startswith("Best: roll (")
 
 
+def test_the_chances_with_secrets_depend_only_on_what_the_reader_sees():
+    rules, told = variant(LiarsDice, sides=2)(dice_each=1), set()
+    for bobs in "1", "2":
+        sitting = Sitting(Game(rules, ["Ann", "Bob"]))
+        sitting.game.play("roll", "2"), sitting.game.play("roll", bobs)
+        assert sitting.coach("Bob") == sitting.coach() == ""
+        told.add(sitting.coach("Ann"))
+    assert len(told) == 1 and told.pop().startswith("To win: Ann ")
+
+
+def test_slow_chances_reach_each_of_several_tables(monkeypatch):
+    may_answer, asked = threading.Semaphore(0), []
+
+    def chances_told(_, state):
+        asked.append(state)
+        return may_answer.acquire(timeout=60) and state.player
+
+    monkeypatch.setattr(lineup, "chances_told", chances_told)
+    shared = Lineup(Race(target=4))
+    tables = [Sitting(Game(shared.rules, [name]), shared) for name in ("Ann", "Bob")]
+    assert [each.coach(seconds=0.001) for each in tables] == ["", ""]
+    may_answer.release(4)
+    assert [each.coach(seconds=60) for each in tables * 2] == ["Ann", "Bob"] * 2
+    assert len(asked) == 2
+
+
+def test_farkles_points_are_told_as_those_of_a_turn():
+    assert Sitting(Game(Farkle(), ["Ann"])).coach().endswith(" in this turn.")
+
+
 def test_how_to_play_has_the_docstring_the_scoring_and_the_options_in_force():
     assert str(how_to_play(Ballot())) == "All pick a number at once."
     text = " ".join(str(how_to_play(Farkle.preset("boxed"))).split())

@@ -1,6 +1,7 @@
 import contextlib
 import os
 import shutil
+from unittest.mock import Mock
 
 import pytest
 from fastapi.testclient import TestClient
@@ -14,8 +15,9 @@ collect_ignore_glob = [] if os.name == "posix" else ["test_serving.py", "test_br
 
 @pytest.fixture
 def host(tmp_path, monkeypatch):
-    """Start the application in this process, where it starts no solve for hints."""
+    """Start the application in this process, where it starts no solve for hints or chances."""
     monkeypatch.setattr("dicekit.table.Lineup.warm_up", lambda *_: None)
+    monkeypatch.setattr("dicekit.table.lineup.best_play", lambda *_: Mock(solution=None))
     with contextlib.ExitStack() as stack:
 
         def started(**settings):

@@ -2,10 +2,12 @@
 
 import multiprocessing
 import sys
+from unittest.mock import Mock
 
 import pytest
 
 from dicekit import Game
+from dicekit.bots.best import best_play
 from dicekit.table import Lineup
 from dicekit.web import table, thinking
 from tests.web.visitors import Visitor, play_out, seated, until
@@ -81,6 +83,17 @@ def test_work_that_a_visitors_options_make_slow_is_ended(serve, tmp_path, monkey
     assert bob.look()["seats"][0]["bot"] == "Thinker" and thinks.read_text() == "x"
 
 
+def test_a_small_game_is_coached_exactly_but_not_under_a_visitors_options(serve, monkeypatch):
+    solved = Mock(side_effect=best_play)
+    monkeypatch.setattr("dicekit.table.lineup.best_play", solved)
+    (bob,) = seated(client := serve(), "count", "Bob", turns=2)
+    assert bob.look()["screen"]["coach"] == "" and not solved.called
+    (ann,) = seated(client, "count", "Ann")
+    until(lambda: ann.look()["screen"]["coach"] == "Ann can expect 8.0.")
+    play_out(ann)
+    until(lambda: "'bank' cost 1.0; best was 'roll'" in ann.look()["screen"]["coach"])
+
+
 def test_bots_alone_stop_until_a_person_acts(serve, monkeypatch):
     monkeypatch.setattr(table, "_MOST_BOT_MOVES", 3)
     ann, bob = seated(client := serve(options={"turns": "1000"}), "count", "Ann", "Bob")
@@ -114,6 +127,7 @@ def test_a_move_neither_replays_nor_saves_the_earlier_ones_on_any_worker(serve, 
 
 def test_an_error_in_the_rules_stops_only_its_own_move(serve, monkeypatch, caplog):
     monkeypatch.setattr(Lineup, "warm_up", WARM_UP)
+    monkeypatch.setattr("dicekit.table.lineup.best_play", best_play)
     client = serve("POINTS = (1,)")  # so that a roll fails
     (ann,) = seated(client, "count", "Ann")
     assert "An error in the game's rules stopped this hint" in ann.get("hint").text

@@ -84,7 +84,8 @@ class _Prompt:
 
     def _show(self) -> None:
         print(f"\n{self._sitting.board()}")
-        seconds = None if self._game.over else _COACH_SECONDS  # the review is worth waiting for
+        is_worth_waiting = self._game.over and self._sitting.people  # for their review
+        seconds = None if is_worth_waiting else _COACH_SECONDS
         if verdict := self._sitting.coach(self._sitting.viewer, seconds):
             say(verdict)
 

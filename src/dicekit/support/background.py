@@ -1,13 +1,15 @@
 """Work in the background."""
 
 import threading
-from collections.abc import Callable, Hashable
+from collections import deque
+from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Generic, TypeVar
 
 __all__ = ["Thinker", "in_background"]
 
 _T = TypeVar("_T")
+_REMEMBERED = 32
 
 
 def in_background(work: Callable[[], _T]) -> Future[_T]:
@@ -26,20 +28,21 @@ def in_background(work: Callable[[], _T]) -> Future[_T]:
 
 
 class Thinker(Generic[_T]):
-    """Works answers out in the background, one at a time. It never keeps a program from ending."""
+    """Works answers out in the background, one at a time, and remembers the last few."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._last: tuple[Hashable, Future[_T]] | None = None
+        self._answers = deque[tuple[object, Future[_T]]](maxlen=_REMEMBERED)
 
-    def think(self, state: Hashable, work: Callable[[], _T], seconds: float) -> _T | None:
-        """Return the result of `work` for a position, unless that takes more than so long."""
+    def think(self, question: object, work: Callable[[], _T], seconds: float) -> _T | None:
+        """Return the result of `work` for a question, unless that takes more than `seconds`."""
         with self._lock:
-            if self._last is None or (self._last[0] != state and self._last[1].done()):
-                self._last = state, in_background(work)
-            about, future = self._last
+            own = next((future for asked, future in self._answers if asked == question), None)
+            if own is None and all(future.done() for _, future in self._answers):
+                self._answers.appendleft((question, own := in_background(work)))
+            awaited = own or self._answers[0][1]
         try:
-            future.exception(seconds)
+            awaited.exception(seconds)
         except TimeoutError:
             return None
-        return future.result() if about == state else self.think(state, work, seconds / 2)
+        return own.result() if own else self.think(question, work, seconds / 2)

@@ -1,4 +1,4 @@
-"""Hints: the best answer that there is, or while that is worked out, a quick one."""
+"""Advice in words: the best hint that there is, a quick one, and the chances to win."""
 
 import random
 from typing import TYPE_CHECKING, Any
@@ -16,7 +16,7 @@ from dicekit.rules.referee import referee_for, traits_of
 if TYPE_CHECKING:
     from dicekit.solver import Solution
 
-__all__ = ["Hint", "best_hint", "first_decision", "quick_hint"]
+__all__ = ["Hint", "best_hint", "chances_told", "first_decision", "quick_hint"]
 
 _NO_CHANCE = 1e-7
 _MOVES_SHOWN, _MOVES_MIXED, _RAREST_SHOWN = 3, 5, 0.005
@@ -83,6 +83,19 @@ def quick_hint(state: State, own_bot: Bot | None, learnt: "Solution[Any] | None"
     move = bot.choose(state)
     text = f"A quick guess: {state.rules.describe(move, state)}."
     return Hint(move, f"{text} A better answer is still being worked out.")
+
+
+def chances_told(solution: "Solution[Any]", state: State) -> str:
+    """Tell each player's chance to win, or what the mover can expect."""
+    from dicekit.solver.solution import PerTurnSolution
+
+    kind = "" if solution.exact else " (an estimate)"
+    if not traits_of(state.rules).is_for_the_win(len(state.players)):
+        period = " in this turn" if isinstance(solution, PerTurnSolution) else ""
+        return f"{state.player} can expect {solution.advise(state)[0].expected:.1f}{period}{kind}."
+    chances = solution.win_chances(state).items()
+    figures = (f"{name} {min(max(share, 0.01), 0.99):.0%}" for name, share in chances)
+    return f"To win{kind}: {', '.join(figures)}."
 
 
 def first_decision(state: State) -> State | None:

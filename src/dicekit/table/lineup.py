@@ -1,8 +1,9 @@
 """A game with its opponents and its hints, which all sittings at it share."""
 
+import copy
 import itertools
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,13 +16,14 @@ from dicekit.core.definition.options import from_plain_options, read_options
 from dicekit.core.state import State
 from dicekit.play.game import Game
 from dicekit.play.replay import BUILT_IN
+from dicekit.review import review
 from dicekit.rules.referee import referee_for, require_rules, traits_of
 from dicekit.rules.ruleset import RuleSet
 from dicekit.support.background import Thinker
 from dicekit.support.caching import cached_property
 from dicekit.support.errors import InvalidInput
 from dicekit.support.wording import quoted, suggestion
-from dicekit.table.hints import Hint, best_hint, first_decision, quick_hint
+from dicekit.table.hints import Hint, best_hint, chances_told, first_decision, quick_hint
 
 if TYPE_CHECKING:
     from dicekit.solver import LearntSolution, Solution
@@ -53,8 +55,8 @@ class Lineup:
         for bot in self.opponents:
             require_bot(bot)
         self._own_bot = self.opponents[-1] if self.opponents else None
-        self._thinker, self._learnt = Thinker[Hint](), LearntFiles(rules, file)
-        self._judging = Thinker["Solution[Any] | None"]()
+        self._learnt, self._hints = LearntFiles(rules, file), Thinker[Hint]()
+        self._verdicts = Thinker[str]()
 
     @cached_property
     def bots(self) -> dict[str, Bot]:
@@ -76,17 +78,6 @@ class Lineup:
     def learnt(self, players: int) -> "LearntSolution[Any] | None":
         """Return what `dicekit learn` has left beside the rules for this number of players."""
         return self._learnt.solution(players)
-
-    def judge(self, players: int, seconds: float | None = None) -> "Solution[Any] | None":
-        """Return what coaches a game that has been learnt: the exact solution, if there is one.
-
-        If it takes more than `seconds` to find that out, this returns what has been learnt.
-        """
-        if (learnt := self.learnt(players)) is None:
-            return None
-        if seconds is not None:
-            return self._judging.think(learnt, lambda: self.judge(players), seconds) or learnt
-        return best_play(self.rules, players, learnt).solution or learnt
 
     def tip(self, players: int) -> str:
         """Say how to get the Learner, if the game may need one and has none for `players`."""
@@ -130,7 +121,7 @@ class Lineup:
     def warm_up(self, players: int) -> None:
         """Start, in the background, to solve what the hints for `players` will need."""
         if state := first_decision(Game(self.rules, players).state):
-            self._thinker.think(state, lambda: self.hint(state, None), 0)
+            self._hints.think(state, lambda: self.hint(state, None), 0)
 
     def hint(self, state: State, seconds: float | None = _HINT_SECONDS) -> Hint:
         """Advise the mover of a position, as they see it.
@@ -143,5 +134,41 @@ class Lineup:
         learnt = self.learnt(len(state.players))
         if seconds is None:
             return best_hint(state, self._own_bot, learnt)
-        best = seconds and self._thinker.think(state, lambda: self.hint(state, None), seconds)
+        best = seconds and self._hints.think(state, lambda: self.hint(state, None), seconds)
         return best or quick_hint(state, self._own_bot, learnt)
+
+    def chances(self, state: State, seconds: float | None = None) -> str:
+        """Tell each player's chance to win, or what the mover can expect.
+
+        This goes by the exact solution, or else by what has been learnt, and with neither it is
+        empty. `seconds` is as for `hint`: the quick answer is by what has been learnt.
+        """
+        return self._judged(state, state, lambda judge: chances_told(judge, state), seconds)
+
+    def review(self, game: Game[Any], *people: str, seconds: float | None = None) -> str:
+        """Tell how a game was played, with the mistakes of some people. See `chances`."""
+        game, question = copy.copy(game), (game.history, people)  # which no undo changes meanwhile
+        return self._judged(
+            question, game.state, lambda judge: review(game, judge).report(*people), seconds
+        )
+
+    def _judged(
+        self,
+        question: object,
+        state: State,
+        tell: Callable[["Solution[Any]"], str],
+        seconds: float | None,
+    ) -> str:
+        learnt = self.learnt(players := len(state.players))
+
+        def told(may_solve: bool = True) -> str:
+            try:
+                best = best_play(self.rules, players).solution if may_solve else None
+                return tell(judge) if (judge := best or learnt) else ""
+            except Exception:  # an error in the rules must stop only the move that meets it
+                return ""
+
+        if seconds is None:
+            return told() or told(may_solve=False)
+        best = seconds and self._verdicts.think(question, told, seconds)
+        return best or told(may_solve=False)

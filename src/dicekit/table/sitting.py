@@ -13,7 +13,6 @@ from dicekit.core.state import State
 from dicekit.play.game import Game
 from dicekit.play.log import opening_sentences, sentences
 from dicekit.play.view import seen_as_mover
-from dicekit.review import review
 from dicekit.rules.referee import game_over, traits_of
 from dicekit.support.errors import IllegalMove
 from dicekit.support.players import find_player
@@ -147,28 +146,18 @@ class Sitting:
         self._changed()
 
     def coach(self, reader: str | None = None, seconds: float | None = None) -> str:
-        """Return the chances, and at the end a review: exact in a small game, else the Learner's.
+        """Return `Lineup.chances`, and at the end its `review`.
 
-        It is empty if nothing has been learnt for this number of players. With secrets, the chances
-        come from what the `reader` sees, and there are none while it is not their move.
-        `seconds` is as for `Lineup.judge`.
+        With secrets, the chances come from what the `reader` sees, and there are none while it is
+        not their move.
         """
         game = self.game
-        if (judge := self.lineup.judge(len(game.players), seconds)) is None:
-            return ""
         if game.over:
-            return review(game, judge).report(*self.people)
+            return self.lineup.review(game, *self.people, seconds=seconds)
         state: State | None = game.state
         if traits_of(game.rules).has_secrets:
             state = seen_as_mover(game.state, reader and find_player(reader, game.players))
-        if state is None:
-            return ""
-        kind = "" if judge.exact else " (an estimate)"
-        if not traits_of(game.rules).is_for_the_win(len(game.players)):
-            return f"{state.player} can expect {judge.advise(state)[0].expected:.1f}{kind}."
-        chances = judge.win_chances(state).items()
-        figures = (f"{name} {min(max(share, 0.01), 0.99):.0%}" for name, share in chances)
-        return f"To win{kind}: {', '.join(figures)}."
+        return self.lineup.chances(state, seconds) if state else ""
 
     def _person(self) -> str:
         if self.handover or not self.person_to_move:

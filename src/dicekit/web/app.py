@@ -54,7 +54,7 @@ def create_app(settings: Settings) -> FastAPI:
             await asyncio.wait(tasks)
 
     app = FastAPI(lifespan=lifespan, openapi_url=None)  # its docs fetch from elsewhere
-    app.state.settings, app.state.limits = settings, Limits(settings)
+    app.state.limits = Limits(settings)
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=_MOST_BODY_BYTES)
     for kind in Refusal, DicekitError, RequestValidationError:
         app.add_exception_handler(kind, _refuse)

@@ -26,6 +26,7 @@ class Games:
     """The games that are served, each under the name that its tables are stored with."""
 
     def __init__(self, settings: Settings) -> None:
+        self.settings = settings
         self.lineups: dict[str, Lineup] = {}
         self._forms: dict[str, dict[str, Any]] = {}
         unused = dict(settings.options)

@@ -84,7 +84,7 @@ class Page:
         return {"move": str(hint.move), "text": hint.text}
 
     def coach(self, save: str) -> dict[str, Any]:
-        """Return the Learner's chances or review."""
+        """Return the chances, or at the end a review."""
         self.resume(save)
         return {"text": self._sitting.coach(self._sitting.viewer)}
 

@@ -17,7 +17,6 @@ from dicekit.web.bot_players import POLL_SECONDS
 from dicekit.web.games import DAILY
 from dicekit.web.limits import Limits, client_at
 from dicekit.web.screen import markup
-from dicekit.web.settings import Settings
 from dicekit.web.store import Store
 from dicekit.web.table import Refusal, Seat, Table, hash_of, refusing_errors, today
 from dicekit.web.view import Visitor, view_of
@@ -35,13 +34,12 @@ class _Call:
     """What every route needs of a request."""
 
     store: Store
-    settings: Settings
     limits: Limits
     client: str
     visitor: Visitor
 
     def view(self, table: Table, since: int) -> dict[str, Any]:
-        return view_of(table, self.visitor, since, self.settings)
+        return view_of(table, self.visitor, since, self.store.games)
 
     def add(self, table: Table) -> dict[str, str]:
         self.limits.tables.take(self.client)
@@ -57,7 +55,7 @@ async def _call(request: Request, name: Annotated[str | None, Query(alias="as")]
     pairs = (cookie.strip().partition("=") for cookie in header.split(";"))
     tokens = [value for key, _, value in pairs if key == _FIRST_COOKIE or key.startswith(_COOKIE)]
     is_host = host in _LOOPBACK and request.url.hostname in _LOOPBACK
-    return _Call(state.store, state.settings, state.limits, client, Visitor(tokens, name, is_host))
+    return _Call(state.store, state.limits, client, Visitor(tokens, name, is_host))
 
 
 Call = Annotated[_Call, Depends(_call)]
@@ -147,7 +145,7 @@ def add_bot(call: Call, table: ThisTable, bot: Text) -> None:
 @router.post("/tables/{table_id}/leave", status_code=204)
 def leave(call: Call, table_id: str, name: MaybeText = None, bot: MaybeText = None) -> None:
     """Leave, or free the seat or go on without the player of a `name`. A `bot` plays on there."""
-    patience = call.settings.patience
+    patience = call.store.games.settings.patience
 
     def left(table: Table) -> Table:
         you = call.visitor.require_seat(table)

@@ -10,8 +10,9 @@ from dicekit.play.log import opening_sentences, sentences
 from dicekit.play.replay import BUILT_IN
 from dicekit.support.errors import InvalidInput
 from dicekit.table import Lineup
+from dicekit.web.games import Games
 from dicekit.web.screen import screen_for
-from dicekit.web.settings import Settings, public_host
+from dicekit.web.settings import public_host
 from dicekit.web.table import Refusal, Table
 
 __all__ = ["Visitor", "view_of"]
@@ -39,9 +40,9 @@ class Visitor(NamedTuple):
         return player
 
 
-def view_of(table: Table, visitor: Visitor, since: int, settings: Settings) -> dict[str, Any]:
+def view_of(table: Table, visitor: Visitor, since: int, games: Games) -> dict[str, Any]:
     """Return a table for a visitor who knows its game up to a revision."""
-    you, game = visitor.player_at(table), table.game
+    you, game, settings = visitor.player_at(table), table.game, games.settings
     patience = settings.patience
     return {
         "game_name": table.lineup.rules.name,
@@ -66,12 +67,12 @@ def view_of(table: Table, visitor: Visitor, since: int, settings: Settings) -> d
         "next": table.next_id,
         "commitment": fair.commit(table.secret),
         "game": game and game.view(you, since=since),
-        "screen": game and _screen(table, you, since),
+        "screen": game and _screen(table, you, since, games.is_hosts(table.lineup)),
         "fairness": _fairness(table, visitor) if table.is_revealed else None,
     }
 
 
-def _screen(table: Table, you: str | None, since: int) -> dict[str, Any]:
+def _screen(table: Table, you: str | None, since: int, may_solve: bool) -> dict[str, Any]:
     sitting = table.sitting()
     game, steps = sitting.game, sitting.game.history
     return screen_for(game, you, steps, game.board(you)) | {
@@ -79,7 +80,7 @@ def _screen(table: Table, you: str | None, since: int) -> dict[str, Any]:
         # By step, as answers and the stream overlap. With no undo, a step is a revision.
         "log": [list(sentences(step, you)) for step in steps[since:]],
         "to_move": game.to_move,
-        "coach": "" if table.day else sitting.coach(you, _COACH_SECONDS),
+        "coach": "" if table.day else sitting.coach(you, _COACH_SECONDS if may_solve else 0),
     }
 
 
