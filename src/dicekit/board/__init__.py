@@ -1,8 +1,18 @@
 """What a player is shown. The rules say what, in `board_for`, and each screen only how."""
 
 from dicekit.board.board import Board
-from dicekit.board.maps import Map, Piece, Space
-from dicekit.board.parts import SEAT_COLOURS, Cell, Choices, DiceRow, Grid, Note, PileRow
+from dicekit.board.parts import (
+    SEAT_COLOURS,
+    Cell,
+    Choices,
+    DiceRow,
+    Grid,
+    Map,
+    Note,
+    Piece,
+    PileRow,
+    Space,
+)
 
 __all__ = [
     "SEAT_COLOURS",

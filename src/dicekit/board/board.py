@@ -1,13 +1,11 @@
 """A board, and how it offers each legal move."""
 
-import copy
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 
 import attrs
 
 from dicekit.board.html import STYLE, as_html
-from dicekit.board.maps import Map
-from dicekit.board.parts import Choices, DiceRow, Grid, Layout, Part, PileRow
+from dicekit.board.parts import Choices, DiceRow, Grid, Layout, Map, Part, PileRow
 from dicekit.board.text import as_text, text_parts
 from dicekit.core.dice import Dice
 from dicekit.core.hold import Hold
@@ -16,10 +14,10 @@ from dicekit.core.state import State
 from dicekit.support.errors import InvalidInput
 from dicekit.support.wording import quoted
 
-__all__ = ["Board", "annotated", "layout_of", "offering"]
+__all__ = ["Board", "offer"]
 
 
-class Board:
+class Board(Layout):
     """A position as one player is shown it: dice, cards, maps, grids and notes, from top to bottom.
 
     A part that is None is left out. It prints in 80 columns, and shows itself in a notebook.
@@ -30,6 +28,14 @@ class Board:
     1  X  3
     <BLANKLINE>
     Two are up.
+
+    Attributes:
+        parts: The parts, in their order.
+        status: From `game.board`: a sentence that says who is to move, or who has won.
+        result: From `game.board`: the standings of a finished game of rivals, as a sentence.
+        moves: From `game.board`: the player's legal moves, each offered by a part or by `choices`.
+        choices: The legal moves that no cell, piece or card offers, by kind.
+        selectable: The row in which dice are selected for `Choices.by_hold`, if a move holds dice.
     """
 
     def __init__(self, *parts: Part | None) -> None:
@@ -43,97 +49,44 @@ class Board:
         kept = [p for p in parts if p is not None and not (isinstance(p, DiceRow) and not p.dice)]
         has_tray = bool(parts) and isinstance(parts[0], DiceRow) and parts[0].dice == ()
         has_tray |= bool(kept) and isinstance(kept[0], DiceRow) and isinstance(kept[0].dice, Dice)
-        self._layout = Layout("", tuple(kept), {}, (), None, has_tray)
-        self._moves: tuple[Move, ...] = ()
-
-    @property
-    def parts(self) -> tuple[Part, ...]:
-        """The parts, in their order."""
-        return self._layout.parts
+        super().__init__(kept, has_tray)
 
     @property
     def text_parts(self) -> tuple[Part, ...]:
         """The parts for a screen that draws only text: each map becomes a grid and a note."""
-        return tuple(text_parts(self._layout))
-
-    @property
-    def result(self) -> str:
-        """From `game.board`: the standings of a finished game of rivals, as a sentence."""
-        return self._layout.result
-
-    @property
-    def status(self) -> str:
-        """From `game.board`: a sentence that says who is to move, or who has won."""
-        return self._layout.status
-
-    @property
-    def moves(self) -> tuple[Move, ...]:
-        """From `game.board`: the player's legal moves, each offered by a part or by `choices`."""
-        return self._moves
-
-    @property
-    def choices(self) -> tuple[Choices, ...]:
-        """The legal moves that no cell, piece or card offers, by kind."""
-        return self._layout.choices
-
-    @property
-    def selectable(self) -> DiceRow | None:
-        """The row in which dice are selected for `Choices.by_hold`, if any move holds dice."""
-        return self._layout.selectable
+        return tuple(text_parts(self))
 
     def html(self) -> str:
         """Return the board as HTML with its own style. Each move's text is in a `data-move`."""
-        return f"<style>{STYLE}</style>{as_html(self._layout)}"
+        return f"<style>{STYLE}</style>{as_html(self)}"
 
     def _repr_html_(self) -> str:
         return self.html()
 
     def __str__(self) -> str:
-        return as_text(self._layout)
+        return as_text(self)
 
     def __repr__(self) -> str:
         return f"Board({', '.join(map(repr, self.parts))})"
 
 
-def layout_of(board: Board) -> Layout:
-    """Return what a renderer needs of a board."""
-    return board._layout
-
-
-def annotated(board: Board, parts: Sequence[Part], status: str, result: str) -> Board:
-    """Return a board with other parts, a status and a result. It keeps the room for its dice."""
-    changed = copy.copy(board)
-    has_tray = board._layout.has_tray or Board(*parts)._layout.has_tray
-    changed._layout = board._layout._replace(
-        parts=tuple(parts), has_tray=has_tray, status=status, result=result
-    )
-    return changed
-
-
-def offering(board: Board, texts: Mapping[Move, str], state: State) -> Board:
-    """Return a board of a position that offers just these moves, given with their texts."""
-    parts, dice = board.parts, state.dice
-    in_cells = {m: texts[m] for part in parts for m in _moves_of(part) if m and m in texts}
+def offer(board: Board, texts: Mapping[Move, str], state: State) -> None:
+    """Make a board of a position offer just these moves, given with their texts."""
+    board.moves, board.players = tuple(texts), state.players
+    offered = (move for part in board.parts for move in _moves_of(part))
+    board.in_cells = {move: texts[move] for move in offered if move and move in texts}
     by_kind: dict[type, dict[Move, str]] = {}
     for move, text in texts.items():
-        if move not in in_cells:
+        if move not in board.in_cells:
             by_kind.setdefault(type(move), {})[move] = text
-    choices = tuple(_choices(moves, dice) for moves in by_kind.values())
-    selectable = None
-    if any(group.by_hold for group in choices):
-        own = (part for part in parts if isinstance(part, DiceRow) and part.dice == dice)
-        if (selectable := next(own, None)) is None:
-            parts = (selectable := DiceRow(dice), *parts)
-    offered = copy.copy(board)
-    offered._layout = board._layout._replace(
-        parts=parts,
-        in_cells=in_cells,
-        choices=choices,
-        selectable=selectable,
-        players=state.players,
-    )
-    offered._moves = tuple(texts)
-    return offered
+    board.choices = tuple(_choices(moves, state.dice) for moves in by_kind.values())
+    if holds := [hold for group in board.choices for hold in group.by_hold]:
+        own = (p for p in board.parts if isinstance(p, DiceRow) and p.dice == state.dice)
+        if (row := next(own, None)) is None:
+            board.parts = (row := DiceRow(state.dice), *board.parts)
+        board.selectable, dice = row, row.shown
+        held = {dice[place] for hold in holds for place in hold}
+        board.holdable = {place for place, die in enumerate(dice) if die in held}
 
 
 def _moves_of(part: Part) -> Iterator[Move | None]:

@@ -7,13 +7,25 @@ import importlib.resources
 import json
 from collections.abc import Mapping
 
-from dicekit.board.maps import Map
-from dicekit.board.parts import Cell, Choices, DiceRow, Grid, Layout, Note, Part, PileRow, ShownDie
-from dicekit.board.picker import picker_html
+import attrs
+
+from dicekit.board.parts import (
+    Cell,
+    Choices,
+    DiceRow,
+    Grid,
+    Layout,
+    Map,
+    Note,
+    Part,
+    PileRow,
+    ShownDie,
+)
 from dicekit.board.svg import map_html
 from dicekit.board.tags import classes, escaped, tag
 from dicekit.core.hold import Hold
 from dicekit.core.moves import kind_of
+from dicekit.core.pile import card_name
 
 __all__ = ["STYLE", "as_html"]
 
@@ -23,6 +35,7 @@ _STYLES = ("crossed", "faded", "strong")
 _FEW_BUTTONS = 6
 # The places of each face's pips, in a grid of three by three.
 _PIPS = {"1": "4", "2": "26", "3": "246", "4": "0268", "5": "02468", "6": "023568"}
+_MOST_BUTTONS = 12
 
 
 def as_html(layout: Layout) -> str:
@@ -181,7 +194,7 @@ def _choices(group: Choices, layout: Layout) -> str:
     is_many = len(group.moves) > _FEW_BUTTONS
     # Beside cells, a long list is the last resort, such as striking a box.
     is_folded = bool(layout.in_cells) and (is_many or group.kind == "strike")
-    buttons = picker_html(group) or "".join(
+    buttons = _picker(group) or "".join(
         tag(
             "button",
             escaped(
@@ -200,3 +213,34 @@ def _choices(group: Choices, layout: Layout) -> str:
         return buttons
     inner = tag("summary", title) + tag("div", buttons)
     return tag("details", inner, {"open": None if is_folded else ""})
+
+
+def _picker(group: Choices) -> str | None:
+    """Draw a row of values for each field, and a button that plays them, if that is shorter."""
+    records = [attrs.asdict(move, recurse=False) for move in group.moves]
+    fields = {name: [card_name(record[name]) for record in records] for name in records[0]}
+    fields = {name: words for name, words in fields.items() if len(set(words)) > 1}
+    parts = {name: sorted(set(words), key=_in_order) for name, words in fields.items()}
+    places = ([parts[name].index(word) for word in words] for name, words in fields.items())
+    picks = list(zip(*places, strict=True))
+    if not len(set(picks)) == len(records) > max(sum(map(len, parts.values())), _MOST_BUTTONS):
+        return None
+    moves = [
+        {"data-move": str(move), "data-picks": " ".join(map(str, own)), "aria-label": text}
+        for (move, text), own in zip(group.moves.items(), picks, strict=True)
+    ]
+    # The button offers the first move, and the script gives it the others in turn.
+    button = tag("button", escaped(moves[0]["aria-label"]), {"type": "button", **moves[0]})
+    others = tag("template", "".join(tag("i", "", move) for move in moves[1:]))
+    rows = "".join(_picker_row(name.replace("_", " "), words) for name, words in parts.items())
+    return tag("div", rows + button + others, {"class": "dk-picker"})
+
+
+def _in_order(word: str) -> tuple[int, str]:
+    return int(word) if word.removeprefix("-").isdecimal() else 0, word
+
+
+def _picker_row(name: str, words: list[str]) -> str:
+    own = {"type": "button", "data-pick": ""}
+    buttons = "".join(tag("button", escaped(word or "none"), own) for word in words)
+    return tag("fieldset", tag("legend", escaped(name)) + buttons)

@@ -1,18 +1,21 @@
-"""The parts of a board."""
+"""The parts of a board, which check what the rules give them."""
 
+import itertools
+import numbers
 from collections import Counter
-from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple, TypeAlias
+from collections.abc import Hashable, Iterable, Mapping
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import attrs
 
-from dicekit.board.arguments import COLOURS, as_colour, as_items, as_moves, as_string
-from dicekit.board.maps import Map
 from dicekit.core.dice import Dice
 from dicekit.core.hold import Hold
 from dicekit.core.moves import Move
 from dicekit.core.pile import card_name
-from dicekit.support.limits import MAX_DICE, MAX_PILE
+from dicekit.support.errors import InvalidInput
+from dicekit.support.inputs import ordered_items
+from dicekit.support.limits import MAX_CELLS, MAX_DICE, MAX_PILE
+from dicekit.support.wording import quoted, suggestion
 
 __all__ = [
     "SEAT_COLOURS",
@@ -21,15 +24,167 @@ __all__ = [
     "DiceRow",
     "Grid",
     "Layout",
+    "Map",
     "Note",
     "Part",
+    "Piece",
     "PileRow",
     "ShownDie",
+    "Space",
 ]
 
+_COLOURS = (
+    *("red", "orange", "yellow", "green", "blue", "purple", "pink"),
+    *("brown", "black", "white", "grey", "gray", "gold", "silver"),
+)
+_SHAPES = ("box", "circle", "triangle")
+_TRACK_WIDTH, _TRACK_PITCH = 8, 1.25  # eight spaces in a row are wide enough to tap on a phone
 SEAT_COLOURS = ("red", "blue", "green", "yellow", "purple", "orange", "pink", "brown")
 """The colour of each seat, on every part and every screen. A ninth seat has the first again."""
 _MOST_SPREAD, _MOST_FACE_DOWN = 7, 4  # cards in a row, beyond which equal ones are stacked
+
+
+def _as_string(value: object) -> str:
+    """Return any value as text, and None as no text."""
+    return "" if value is None else str(value)
+
+
+def _as_colour(name: str | None) -> str | None:
+    """Return one of the `_COLOURS`, or None."""
+    if name is not None and str(name).lower() not in _COLOURS:
+        hint = suggestion(name, _COLOURS)
+        raise InvalidInput(f"a board cannot have the colour {quoted(name)}. {hint}", "bad_rules")
+    return name and name.lower()
+
+
+def _as_items(given: object, what: str, most: int = MAX_CELLS) -> tuple[Any, ...]:
+    """Return the items of a list."""
+    items = ordered_items(given, most)
+    if items is None or len(items) > most:
+        raise InvalidInput(
+            f"{what} must be a list, of {most:,} at most, not {quoted(given)}.", "bad_rules"
+        )
+    return items
+
+
+def _as_moves(given: Mapping[Any, Move] | None) -> Mapping[Any, Move]:
+    """Return a mapping from destinations or cards to moves."""
+    if not isinstance(given, Mapping | None):
+        raise InvalidInput(f"moves= must be a dict of moves, not {quoted(given)}.", "bad_rules")
+    return dict(given or {})
+
+
+@attrs.frozen
+class Space:
+    """A place on a `Map`. Pieces stack along one that is longer than it is wide.
+
+    `x` and `y` are its top left corner, in a grid whose squares each hold one piece. Pieces, links
+    and the log use its `name`, and its `text` is written on it. A tap plays its `move`, while that
+    is legal. A `"triangle"` points to the middle row of the map.
+    """
+
+    name: Hashable
+    x: float
+    y: float
+    width: float = attrs.field(default=1, kw_only=True)
+    height: float = attrs.field(default=1, kw_only=True)
+    text: str = attrs.field(default="", kw_only=True, converter=_as_string)
+    colour: str | None = attrs.field(default=None, kw_only=True, converter=_as_colour)
+    move: Move | None = attrs.field(default=None, kw_only=True)
+    shape: Literal["box", "circle", "triangle"] = attrs.field(default="box", kw_only=True)
+
+    def __attrs_post_init__(self) -> None:
+        if self.shape not in _SHAPES:
+            hint = suggestion(self.shape, _SHAPES)
+            raise InvalidInput(f"{quoted(self.shape)} is not a shape. {hint}", "bad_rules")
+        sides = self.x, self.y, self.width, self.height
+        is_placed = all(isinstance(n, numbers.Real) and abs(float(n)) <= MAX_CELLS for n in sides)
+        if not is_placed or min(self.width, self.height) < 0.01:
+            needs = f"a place and a size that are numbers up to {MAX_CELLS:,}, and a size above 0"
+            raise InvalidInput(f"the space {quoted(self.name)} needs {needs}.", "bad_rules")
+
+
+@attrs.frozen
+class Piece:
+    """A piece `at` a space of a `Map`. It has its `player`'s letter, and by default their colour.
+
+    `moves` gives the move that takes it to each destination. Only the legal ones count.
+    """
+
+    at: Hashable
+    player: str | None = attrs.field(default=None, kw_only=True)
+    colour: str | None = attrs.field(default=None, kw_only=True, converter=_as_colour)
+    text: str = attrs.field(default="", kw_only=True, converter=_as_string)
+    moves: Mapping[Any, Move] = attrs.field(
+        default=None, kw_only=True, converter=_as_moves, hash=False
+    )
+
+    @property
+    def name(self) -> str:
+        """What it is called in a sentence, such as `"Ann's piece"`."""
+        owner = f"{self.player}'s" if self.player else f"the {self.colour or ''}".strip()
+        return f"{owner} {self.text or 'piece'}"
+
+
+def _on_track(number: int, name: Hashable) -> Space:
+    row, x = divmod(number, _TRACK_WIDTH)
+    return Space(name, _TRACK_WIDTH - 1 - x if row % 2 else x, row * _TRACK_PITCH, text=name)
+
+
+@attrs.frozen(init=False)
+class Map:
+    """A track or a game board. A plain list of names is laid out as a winding track.
+
+    A later space is drawn over an earlier one. `links` are pairs of names to join with a line.
+
+    >>> Map("Race", ["start", 1, 2, "end"], [Piece(2, player="Ann")]).spaces[3].x
+    3
+    """
+
+    title: str
+    spaces: tuple[Space, ...]
+    pieces: tuple[Piece, ...]
+    links: tuple[tuple[Any, ...], ...]
+
+    def __init__(
+        self,
+        title: str,
+        spaces: Iterable[Hashable],
+        pieces: Iterable[Piece] = (),
+        *,
+        links: Iterable[tuple[Hashable, Hashable]] = (),
+    ) -> None:
+        given = _as_items(spaces, "a map's spaces")
+        pairs = [_as_items(link, "a link", 2) for link in _as_items(links, "a map's links")]
+        if not any(isinstance(each, Space) for each in given):
+            pairs += itertools.pairwise(given)
+        placed = [x if isinstance(x, Space) else _on_track(n, x) for n, x in enumerate(given)]
+        own = _as_items(pieces, "a map's pieces")
+        self.__attrs_init__(_as_string(title), tuple(placed), own, tuple(pairs))
+        if fault := self._fault():
+            raise InvalidInput(f"the map {quoted(self.title)} {fault}", "bad_rules")
+
+    def _fault(self) -> str | None:
+        names = Counter(space.name for space in self.spaces)
+        if not names:
+            return "needs at least one space."
+        if repeated := [name for name, count in names.items() if count > 1]:
+            return f"has two spaces called {quoted(repeated[0])}. Give each its own name."
+        if not all(isinstance(piece, Piece) for piece in self.pieces):
+            return "takes a list of Piece, such as [Piece(7, player='Ann')]."
+        if any(len(link) != 2 for link in self.links):
+            return "takes links that are pairs of names."
+        for name in [*(piece.at for piece in self.pieces), *itertools.chain(*self.links)]:
+            if name not in names:
+                return f"has no space {quoted(name)}. {suggestion(str(name), map(str, names))}"
+        return None
+
+    @property
+    def moves(self) -> tuple[Move, ...]:
+        """The moves of its spaces, and those of its pieces that end on the map."""
+        names = {space.name for space in self.spaces}
+        own = [move for piece in self.pieces for to, move in piece.moves.items() if to in names]
+        return tuple(dict.fromkeys([*own, *(space.move for space in self.spaces if space.move)]))
 
 
 @attrs.frozen
@@ -46,27 +201,27 @@ class Cell:
         colour: A common colour's name, such as `"red"`. Text has no colours, so name it too.
     """
 
-    text: str = attrs.field(converter=as_string)
+    text: str = attrs.field(converter=_as_string)
     move: Move | None = attrs.field(default=None, kw_only=True)
     mark: str | None = attrs.field(
-        default=None, kw_only=True, converter=attrs.converters.optional(as_string)
+        default=None, kw_only=True, converter=attrs.converters.optional(_as_string)
     )
-    colour: str | None = attrs.field(default=None, kw_only=True, converter=as_colour)
+    colour: str | None = attrs.field(default=None, kw_only=True, converter=_as_colour)
 
 
 def _cells(row: Iterable[object]) -> tuple[Cell, ...]:
-    return tuple(each if isinstance(each, Cell) else Cell(each) for each in as_items(row, "a row"))
+    return tuple(each if isinstance(each, Cell) else Cell(each) for each in _as_items(row, "a row"))
 
 
 def _rows(rows: Iterable[Iterable[object]]) -> tuple[tuple[Cell, ...], ...]:
-    return tuple(map(_cells, as_items(rows, "a grid's rows")))
+    return tuple(map(_cells, _as_items(rows, "a grid's rows")))
 
 
 @attrs.frozen
 class Grid:
     """A table. A row is a list of `Cell` or of plain values, and the `header` names the columns."""
 
-    title: str = attrs.field(converter=as_string)
+    title: str = attrs.field(converter=_as_string)
     rows: tuple[tuple[Cell, ...], ...] = attrs.field(converter=_rows)
     header: tuple[Cell, ...] = attrs.field(default=(), converter=_cells)
 
@@ -75,7 +230,7 @@ class Grid:
 class Note:
     """A line or a paragraph of text."""
 
-    text: str = attrs.field(converter=as_string)
+    text: str = attrs.field(converter=_as_string)
 
 
 class ShownDie(NamedTuple):
@@ -92,7 +247,7 @@ class ShownDie(NamedTuple):
 def _dice(dice: Iterable[object] | None) -> Dice | tuple[Any, ...]:
     if dice is None:
         return ()
-    return dice if isinstance(dice, Dice) else as_items(dice, "a row's dice", MAX_DICE)
+    return dice if isinstance(dice, Dice) else _as_items(dice, "a row's dice", MAX_DICE)
 
 
 @attrs.frozen
@@ -105,7 +260,7 @@ class DiceRow:
     """
 
     dice: Dice | tuple[Any, ...] = attrs.field(converter=_dice)
-    title: str = attrs.field(default="", converter=as_string)
+    title: str = attrs.field(default="", converter=_as_string)
     worth: Mapping[Hold, int] = attrs.field(factory=dict, kw_only=True, hash=False)
     captions: Mapping[str, Mapping[Hold, str]] = attrs.field(factory=dict, kw_only=True, hash=False)
 
@@ -122,7 +277,7 @@ def _shown(label: str, name: str) -> ShownDie:
 
 
 def _colour_in(text: str) -> str | None:
-    return next((word for word in text.lower().replace("_", " ").split() if word in COLOURS), None)
+    return next((word for word in text.lower().replace("_", " ").split() if word in _COLOURS), None)
 
 
 class ShownCard(NamedTuple):
@@ -138,7 +293,7 @@ class ShownCard(NamedTuple):
 
 
 def _cards(cards: Iterable[object]) -> tuple[Any, ...]:
-    return as_items(cards, "a row's cards", MAX_PILE)
+    return _as_items(cards, "a row's cards", MAX_PILE)
 
 
 @attrs.frozen
@@ -152,10 +307,10 @@ class PileRow:
     Hand: [red 5] [?]
     """
 
-    title: str = attrs.field(converter=as_string)
+    title: str = attrs.field(converter=_as_string)
     cards: tuple[Any, ...] = attrs.field(converter=_cards)
     moves: Mapping[Any, Move] = attrs.field(
-        default=None, kw_only=True, converter=as_moves, hash=False
+        default=None, kw_only=True, converter=_as_moves, hash=False
     )
 
     @property
@@ -187,21 +342,21 @@ class Choices:
     by_hold: Mapping[Hold, Move] = attrs.field(factory=dict, hash=False)
 
 
-class Layout(NamedTuple):
-    """All that a renderer draws."""
+class Layout:
+    """All that a renderer draws of a `Board`, which describes the first six attributes."""
 
-    status: str
-    parts: tuple[Part, ...]
-    in_cells: Mapping[Move, str]  # the legal moves that parts offer, with their texts
-    choices: tuple[Choices, ...]
-    selectable: DiceRow | None
-    has_tray: bool = False  # the board starts with dice, whose room is kept while there are none
-    players: tuple[str, ...] = ()  # by seat, which gives each their colour
-    result: str = ""
+    parts: tuple[Part, ...] = ()
+    status = ""
+    result = ""
+    moves: tuple[Move, ...] = ()
+    choices: tuple[Choices, ...] = ()
+    selectable: DiceRow | None = None
 
-    @property
-    def holdable(self) -> set[int]:
-        """The places of the dice that some legal move holds, and of those that are like them."""
-        dice = self.selectable.shown if self.selectable else ()
-        held = {dice[place] for group in self.choices for hold in group.by_hold for place in hold}
-        return {place for place, die in enumerate(dice) if die in held}
+    def __init__(self, parts: Iterable[Part], has_tray: bool) -> None:
+        self.parts = tuple(parts)
+        self.has_tray = has_tray  # it starts with dice, whose room is kept while there are none
+        self.players: tuple[str, ...] = ()  # by seat, which gives each their colour
+        self.in_cells: Mapping[Move, str] = {}  # the legal moves that parts offer, with their texts
+        self.holdable = set[
+            int
+        ]()  # the places of the dice that some legal move holds, or like ones

@@ -4,8 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from dicekit.board.maps import Map, Piece, Space
-from dicekit.board.parts import SEAT_COLOURS
+from dicekit.board.parts import SEAT_COLOURS, Map, Piece, Space
 
 __all__ = ["Spot", "Stacking", "Token"]
 

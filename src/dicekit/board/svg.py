@@ -2,8 +2,7 @@
 
 from collections.abc import Mapping
 
-from dicekit.board.maps import Map, Space
-from dicekit.board.parts import Layout
+from dicekit.board.parts import Layout, Map, Space
 from dicekit.board.stacking import Spot, Stacking, Token
 from dicekit.board.tags import classes, escaped, tag
 from dicekit.core.moves import Move

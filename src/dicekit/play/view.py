@@ -5,7 +5,7 @@ from typing import Any
 
 import attrs
 
-from dicekit.board.board import Board, annotated, offering
+from dicekit.board.board import Board, offer
 from dicekit.board.parts import DiceRow, Part
 from dicekit.core.asking import as_mover, seats_to_move
 from dicekit.core.events import Event, GameOver
@@ -73,14 +73,17 @@ def drawn_for(state: State, player: str | None) -> Board:
 def board_view(state: State, player: str | None, last: Step[Any] | None) -> Board:
     """Return the board of a player, or an onlooker, given the step that led to a position."""
     rules, referee, mover = state.rules, referee_for(state.rules), seen_as_mover(state, player)
-    seen, board = mover or referee.seen_by(state, player), drawn_for(state, player)
-    parts = [_with_owner(part, seen, player) for part in board.parts]
+    seen, drawn = mover or referee.seen_by(state, player), drawn_for(state, player)
+    parts = [_with_owner(part, seen, player) for part in drawn.parts]
     is_bare = not any(isinstance(part, DiceRow) and part.dice for part in parts)
     if last and last.thrown and is_bare and not referee.traits.has_secrets:  # it has left the table
         parts.insert(0, DiceRow(last.thrown, f"{last.player} threw"))
-    board = annotated(board, parts, _status(state, player), _result(seen))
+    board = Board(*parts)  # a new one, as the rules may keep theirs
+    board.has_tray |= drawn.has_tray
+    board.status, board.result = _status(state, player), _result(seen)
     texts = {move: rules.describe(move, seen) for move in referee.playable(seen)} if mover else {}
-    return offering(board, texts, seen)
+    offer(board, texts, seen)
+    return board
 
 
 def _with_owner(part: Part, seen: State, player: str | None) -> Part:
