@@ -29,7 +29,8 @@ def test_the_registered_games(kind):
     env = gymnasium.make(f"dicekit/{kind.__name__}-v0", render_mode="ansi")
     env.reset(seed=7)
     assert env.unwrapped.game.rules == kind()
-    assert f"Dice: {Game(kind(), seed=7).play(Roll())[0].dice}" in env.render()
+    (game := Game(kind(), seed=7)).play(Roll())
+    assert env.render() == str(game) and str(game.dice) in env.render()
 
 
 @every_game
@@ -167,6 +168,13 @@ def test_what_training_libraries_ask_for():
         frames.append(each.render())
     assert (frames[0].dtype, frames[0].shape[2]) == (np.uint8, 3)
     assert (frames[0] == frames[1]).all() and (frames[0] != frames[2]).any()
+
+
+def test_a_table_of_one_pays_the_total():
+    (env := TableEnv(Mini(), 1)).reset(seed=1)
+    while not env.game.over:
+        env.step(env.last()[0]["action_mask"].argmax())
+    assert env.rewards["player_0"] == env.game.state.card.total > 1
 
 
 @pytest.mark.parametrize("players", [2, 3])

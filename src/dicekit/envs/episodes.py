@@ -67,16 +67,12 @@ class Episodes:
 
     def render(self) -> Any:
         """Show the game: printed (`"human"`), as text (`"ansi"`) or as pixels (`"rgb_array"`)."""
-        if self.render_mode is None:
-            return None
-        state = referee_for(self._game.rules).seen_by(self._game.state, None)
         if self.render_mode == "rgb_array":
-            return picture(state)
-        cards = "\n\n".join(map("{}: {}".format, state.players, state.cards))
-        text = cards if state.dice is None else f"{cards}\n\nDice: {state.dice}"
+            return picture(referee_for(self._game.rules).seen_by(self._game.state, None))
         if self.render_mode == "ansi":
-            return text
-        print(text)
+            return str(self._game)
+        if self.render_mode == "human":
+            print(self._game)
         return None
 
     def _start(self, seed: int | None, rng: np.random.Generator) -> None:

@@ -1,6 +1,6 @@
 """Play for several, for PettingZoo."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any
 
 import gymnasium
@@ -85,16 +85,10 @@ class TableEnv(Episodes, AECEnv[str, Observation, Any]):
     def close(self) -> None:
         """Do nothing: there is nothing to release."""
 
-    def _payoffs(self) -> Sequence[float]:
-        state, goal = self.game.state, goal_of(self.game.rules)
-        if len(state.players) == 1 and not goal.has_own_payoffs and goal.sign > 0:
-            return [float(bool(state.winners))]  # a table of one has always paid for the win
-        return traits_of(state.rules).payoffs(state)
-
     def _catch_up(self, info: dict[str, Any], actor: str | None) -> None:
         game, agents = self.game, self.possible_agents
         self.agent_selection = agents[game.state.seat]
-        payoffs = self._payoffs() if game.over else [0.0] * len(agents)
+        payoffs = traits_of(game.rules).payoffs(game.state) if game.over else [0.0] * len(agents)
         self.rewards = {agent: payoffs[agents.index(agent)] for agent in self.agents}
         self._accumulate_rewards()
         goal = goal_of(game.rules)
