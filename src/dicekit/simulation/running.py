@@ -1,31 +1,96 @@
-"""Playing a series in batches, here or on an executor."""
+"""A numbered series of games, played in batches here or on an executor with the same result."""
 
 import collections
 import contextlib
+import secrets
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Executor, Future
 from typing import Any, TypeVar
 
+import attrs
+
 from dicekit.bots import Bot
-from dicekit.core.goal import Ending
+from dicekit.bots.general import OPTIMAL
+from dicekit.core.goal import Ending, ending_of
 from dicekit.core.state import State
-from dicekit.play.seeds import numbered_seed, read_seed
+from dicekit.play.game import Game
+from dicekit.play.seeds import SeededDice, numbered_seed, read_seed
+from dicekit.rules.family import PlayBatch
+from dicekit.rules.referee import traits_of
 from dicekit.rules.ruleset import RuleSet
-from dicekit.simulation.match import seat_bots
+from dicekit.simulation.match import play_game, seat_bots
 from dicekit.simulation.results import ResultCounter, Results
-from dicekit.simulation.series import Series
+from dicekit.support.caching import OnceCache
 from dicekit.support.inputs import read_count, require_instance
 from dicekit.support.limits import MAX_MOVES
 from dicekit.support.players import read_players
 from dicekit.support.progress import progress_bar
 
-__all__ = ["game_rows", "in_batches", "require_runnable", "simulate"]
+__all__ = ["Series", "game_rows", "in_batches", "require_runnable", "simulate"]
 
+_BY_TOKEN = OnceCache(2)
 _T = TypeVar("_T")
 
 _BATCHES_AHEAD = 256  # keeps a large cluster busy, and bounds what waits in memory
 _BATCHES_WANTED = 32  # so that a short series is shared out too
 _MOST_GAMES, _MOST_GAMES_AT_ONCE = 50, 2000  # in a batch: about a second of work
+
+
+@attrs.frozen
+class Series:
+    """Games 0, 1, 2 and so on, in which the bots take it in turns to begin."""
+
+    rules: RuleSet[Any]
+    bots: tuple[Bot, ...]
+    seed: str
+    max_moves: int
+    start: State | None
+    # Tells two equal studies apart, whose tasks Dask would otherwise share, and cancel together.
+    token: str = attrs.field(factory=secrets.token_hex)
+
+    def seating(self, number: int) -> list[int]:
+        """Return which bot has each seat in a game. From a `start`, they keep their seats."""
+        number = 0 if self.start else number
+        return [(number + seat) % len(self.bots) for seat in range(len(self.bots))]
+
+    @property
+    def batch_player(self) -> PlayBatch | None:
+        """What plays many seats at once, where each just plays its own card for most points."""
+        if self.start or any(bot != OPTIMAL for bot in self.bots):
+            return None
+        return traits_of(self.rules).family.batch_player(self.max_moves)
+
+    def play(self, numbers: range) -> list[Ending]:
+        """Play these games. This is what a worker does."""
+        if play_batch := self.batch_player:
+            return self._play_at_once(numbers, play_batch)
+        return [ending_of(self.game(number).state) for number in numbers]
+
+    def game(self, number: int) -> Game[Any]:
+        """Play one game."""
+        bots = [self.bots[bot] for bot in self.seating(number)]
+        seed = numbered_seed(self.seed, number)
+        return play_game(self.rules, bots, seed, max_moves=self.max_moves, start=self.start)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _in_worker, (type(self), *attrs.astuple(self, recurse=False))
+
+    def _play_at_once(self, numbers: range, play_batch: PlayBatch) -> list[Ending]:
+        seats = range(len(self.bots))
+        games = (SeededDice(numbered_seed(self.seed, number)) for number in numbers)
+        totals = play_batch([(dice, seat) for dice in games for seat in seats])
+        by_game = (totals[at : at + len(seats)] for at in range(0, len(totals), len(seats)))
+        return list(map(_by_totals, by_game))
+
+
+def _by_totals(totals: list[int]) -> Ending:
+    winners = tuple(seat for seat, total in enumerate(totals) if total == max(totals))
+    return Ending(tuple(totals), winners, len(winners))
+
+
+def _in_worker(kind: type[Series], *fields: Any) -> Series:
+    """Unpickle a series as the copy that this process already has, with all that it has solved."""
+    return _BY_TOKEN.get(fields[-1], lambda: kind(*fields))
 
 
 def simulate(

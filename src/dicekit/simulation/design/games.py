@@ -13,7 +13,7 @@ from dicekit.play.game import Game
 from dicekit.play.seeds import numbered_seed
 from dicekit.rules.referee import referee_for
 from dicekit.simulation.match import play_game
-from dicekit.simulation.series import Series
+from dicekit.simulation.running import Series
 from dicekit.support.errors import InvalidInput
 
 __all__ = ["LISTED_GAMES", "STAGES", "BalanceSeries", "GameSummary"]
