@@ -33,7 +33,7 @@ def test_every_reader_can_follow_every_step(name):
             lines = list(sentences(game.history[-1], reader))
             assert lines and all(line.strip() for line in lines)
     if traits_of(rules).goal.has_own_payoffs:
-        result = screen_for(game, None, game.history, game.board())["result"]
+        result = screen_for(game, None)["result"]
         paid = dict(zip(game.players, rules.payoffs(game.state), strict=True))
         assert {row["name"]: row["total"] for row in result} == paid
 

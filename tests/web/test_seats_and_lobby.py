@@ -9,12 +9,12 @@ import pytest
 
 from dicekit import Farkle, FiveDice, Game, GDice, InvalidInput
 from dicekit.core.definition.options import help_of
-from dicekit.play.step_lines import line_for, replayed
 from dicekit.support.errors import BadSave
 from dicekit.table import Lineup, load_game
 from dicekit.web.bot_players import BotPlayers
 from dicekit.web.screen import moments_of
 from dicekit.web.settings import public_host
+from dicekit.web.table import line_for, replayed
 from tests.helpers import ROOT
 from tests.web.visitors import Visitor, new_table, seated, until
 

@@ -8,7 +8,6 @@ import time
 
 from dicekit.bots import following
 from dicekit.bots.best import LEARNER
-from dicekit.bots.learnt_files import LearntFiles
 from dicekit.cli.arguments import add_game, game_of, seconds
 from dicekit.cli.prompt import say
 from dicekit.rules.referee import traits_of
@@ -38,7 +37,7 @@ def run(arguments: argparse.Namespace) -> None:
     lineup = game_of(arguments)
     rules, players = lineup.rules, arguments.players
     players = traits_of(lineup.rules).usual_players if players is None else players
-    path = LearntFiles(rules, lineup.file).path(players)
+    path = lineup.learnt_files.path(players)
     require_writable(path)
     table = pluralize(players, "player", "players")
     say(f"Learning {rules.title} for {table}. Ctrl-C stops early, and keeps what is learnt.")

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 from dicekit.bots.best import LEARNER
-from dicekit.bots.learnt_files import LearntFiles
 from dicekit.cli.arguments import GAME_HELP, add_settings, file_named, game_of, pairs_of, seconds
 from dicekit.cli.prompt import ask, play_at_prompt, say
 from dicekit.cli.saving import note_content, save
@@ -37,7 +36,7 @@ def run(arguments: argparse.Namespace) -> None:
     if not lineup.learnt(len(game.players)):
         for name in game.players:
             if name.casefold().rstrip(" 0123456789") == LEARNER.casefold():
-                command = LearntFiles(lineup.rules, lineup.file).command(len(game.players))
+                command = lineup.learnt_files.command(len(game.players))
                 raise InvalidInput(f"the Learner has yet to learn this. Run: {command}")
     if path:
         save(game, path)  # so that a file that cannot be written shows before any move

@@ -57,7 +57,7 @@ def run(arguments: argparse.Namespace) -> None:
     with requires_extra("The web table", "fastapi", "starlette", "uvicorn", "platformdirs"):
         from platformdirs import user_state_path
 
-        from dicekit.web.serving import serve
+        from dicekit.web.app import serve
     database: Path = arguments.database or user_state_path("dicekit") / "web.sqlite"
     settings = Settings(
         database=str(database),

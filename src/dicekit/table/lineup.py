@@ -55,13 +55,13 @@ class Lineup:
         for bot in self.opponents:
             require_bot(bot)
         self._own_bot = self.opponents[-1] if self.opponents else None
-        self._learnt, self._hints = LearntFiles(rules, file), Thinker[Hint]()
-        self._verdicts = Thinker[str]()
+        self.learnt_files = LearntFiles(rules, file)
+        self._hints, self._verdicts = Thinker[Hint](), Thinker[str]()
 
     @cached_property
     def bots(self) -> dict[str, Bot]:
         """All the bots by name: the ladder, then your own, and the Learner."""
-        every = random_bot(), *ladder(self.rules), *self.opponents, self._learnt.bot()
+        every = random_bot(), *ladder(self.rules), *self.opponents, self.learnt_files.bot()
         return {bot.name: bot for bot in every if bot}
 
     @property
@@ -77,7 +77,7 @@ class Lineup:
 
     def learnt(self, players: int) -> "LearntSolution[Any] | None":
         """Return what `dicekit learn` has left beside the rules for this number of players."""
-        return self._learnt.solution(players)
+        return self.learnt_files.solution(players)
 
     def tip(self, players: int) -> str:
         """Say how to get the Learner, if the game may need one and has none for `players`."""
@@ -85,7 +85,7 @@ class Lineup:
         is_solved = rungs and (rungs[-1] is OPTIMAL or not self.file)
         if is_solved or self.learnt(players):
             return ""
-        command = self._learnt.command(players)
+        command = self.learnt_files.command(players)
         return f"If the game is large, get a strong bot and a coach with:\n  {command}"
 
     def bot_for(self, name: str) -> Bot | None:

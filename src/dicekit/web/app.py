@@ -1,29 +1,34 @@
-"""The application: the API, the pages, and the answers to requests that fail."""
+"""The application, with its API and its pages, and running it under uvicorn."""
 
 import asyncio
 import contextlib
 import importlib.resources
+import json
+import os
 import sqlite3
 from collections.abc import AsyncIterator
 from pathlib import Path
 
+import attrs
+import uvicorn
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
+from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from dicekit.board.html import STYLE
-from dicekit.support.errors import DicekitError, IllegalMove
+from dicekit.support.errors import DicekitError, IllegalMove, InvalidInput
 from dicekit.web.bot_players import BotPlayers
 from dicekit.web.games import Games
 from dicekit.web.limits import Limits
 from dicekit.web.routes import router
-from dicekit.web.settings import Settings
+from dicekit.web.settings import Settings, public_host
 from dicekit.web.store import Store
 from dicekit.web.table import LOG, Refusal
-from dicekit.web.thinking import Thinking
+from dicekit.web.thinking import Thinking, exit_with_parent
 
-__all__ = ["create_app"]
+__all__ = ["create_app", "serve", "workers_app"]
 
 _MOST_BODY_BYTES = 4096
 _TIDY_SECONDS = 3600
@@ -34,6 +39,7 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-cache",
 }
+_SETTINGS = "DICEKIT_SERVE"
 
 
 def create_app(settings: Settings) -> FastAPI:
@@ -98,3 +104,45 @@ def _refuse(_request: Request, error: Exception) -> JSONResponse:
     elif code == "stale_move":
         detail = "The game had moved on, so that was not played."
     return JSONResponse({"detail": detail.encode(errors="replace").decode(), "code": code}, status)
+
+
+class _Connection(H11Protocol):
+    """Tells the event streams when uvicorn is to stop, since it waits for every response."""
+
+    def shutdown(self) -> None:
+        self.app_state["stopping"].set()
+        super().shutdown()
+
+
+def serve(settings: Settings) -> None:
+    """Serve until told to stop. A mistake in the settings shows before any worker starts."""
+    games = Games(settings)
+    for lineup in games.lineups.values():
+        if tip := lineup.tip(len(lineup.usual_players())):
+            print(tip, flush=True)
+    try:
+        Store(Path(settings.database), games).close()
+    except (OSError, sqlite3.Error) as error:
+        raise InvalidInput(
+            f"cannot use {settings.database} ({error}). Name another file with --database.",
+            "bad_argument",
+        ) from error
+    if (host := public_host(settings.host)) and host != settings.host:
+        print(f"Friends on your network open http://{host}:{settings.port or 'PORT'}", flush=True)
+    os.environ[_SETTINGS] = json.dumps(attrs.asdict(settings))
+    uvicorn.run(
+        f"{__name__}:{workers_app.__name__}",
+        factory=True,
+        host=settings.host,
+        port=settings.port,
+        workers=settings.workers or 1,
+        http=_Connection,
+        access_log=False,
+        timeout_graceful_shutdown=5,
+    )
+
+
+def workers_app() -> FastAPI:
+    """Make the application in a worker, which may be a new process."""
+    exit_with_parent()
+    return create_app(Settings(**json.loads(os.environ[_SETTINGS])))

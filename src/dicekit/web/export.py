@@ -20,13 +20,12 @@ import attrs
 from dicekit.board.html import STYLE
 from dicekit.bots.best import LEARNER
 from dicekit.bots.general import has_solver
-from dicekit.bots.learnt_files import LearntFiles
 from dicekit.core.plain_data import plain_data
 from dicekit.support.warning import warn
 from dicekit.support.wording import join_words
 from dicekit.table import Lineup
 from dicekit.web.in_page import OWN_FOLDER
-from dicekit.web.offers import form_for
+from dicekit.web.screen import form_for
 
 __all__ = ["PYODIDE", "page_for"]
 
@@ -39,7 +38,7 @@ _SCRIPTS = "page.js", "board.js", "screen.js", "form.js", "export.js"  # joined 
 def page_for(lineup: Lineup, pyodide: str) -> tuple[str, list[str]]:
     """Return the page, and the names of the user's own files that are in it."""
     rules, (game, own_files) = lineup.rules, _own_files(lineup)
-    for path in LearntFiles(rules, lineup.file).paths:
+    for path in lineup.learnt_files.paths:
         own_files[_beside(lineup, own_files, path)] = path
     if not has_solver():
         warn("the page gets its strongest bot only if numpy, platformdirs and tqdm are installed.")

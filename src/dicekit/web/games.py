@@ -9,13 +9,12 @@ from dicekit.core.definition.options import read_options
 from dicekit.core.plain_data import plain_data
 from dicekit.play.game import Game
 from dicekit.play.replay import BUILT_IN, require_own_name
-from dicekit.play.step_lines import replayed
 from dicekit.support.errors import BadSave, InvalidInput
 from dicekit.support.wording import quoted, span
 from dicekit.table import Lineup, load_game
-from dicekit.web.offers import card_for, form_for
+from dicekit.web.screen import card_for, form_for
 from dicekit.web.settings import Settings
-from dicekit.web.table import Refusal
+from dicekit.web.table import Refusal, replayed
 
 __all__ = ["DAILY", "Games"]
 

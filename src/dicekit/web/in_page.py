@@ -4,10 +4,11 @@ import json
 import sys
 from typing import Any
 
+from dicekit.board.html import as_html
 from dicekit.play.game import Game
 from dicekit.support.errors import DicekitError, InvalidInput
 from dicekit.table import Sitting, how_to_play, load_game
-from dicekit.web.screen import markup, screen_for
+from dicekit.web.screen import screen_for
 
 __all__ = ["OWN_FOLDER", "Page"]
 
@@ -97,12 +98,12 @@ class Page:
         *_, strongest = lineup.bots.values()
         seated = {n: lineup.bot_for(n) or strongest for n in game.players if self._is_bot(n)}
         self._sitting = Sitting(game, lineup, bots=seated)
-        return {**self._screen(), "rules": markup(how_to_play(game.rules))}
+        return {**self._screen(), "rules": as_html(how_to_play(game.rules))}
 
     def _screen(self) -> dict[str, Any]:
         sitting, bot = self._sitting, self._sitting.bot_to_move
         return {
-            **screen_for(sitting.game, sitting.viewer, sitting.game.history, sitting.board()),
+            **screen_for(sitting.game, sitting.viewer),
             "log": sitting.log(sitting.viewer),
             "save": sitting.game.to_json(),
             "revision": sitting.game.revision,

@@ -11,12 +11,12 @@ import attrs
 from fastapi import APIRouter, Body, Depends, Header, Query, Request, Response
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 
+from dicekit.board.html import as_html
 from dicekit.support.background import in_background
 from dicekit.table import how_to_play
 from dicekit.web.bot_players import POLL_SECONDS
 from dicekit.web.games import DAILY
 from dicekit.web.limits import Limits, client_at
-from dicekit.web.screen import markup
 from dicekit.web.store import Store
 from dicekit.web.table import Refusal, Seat, Table, hash_of, refusing_errors, today
 from dicekit.web.view import Visitor, view_of
@@ -255,7 +255,7 @@ async def hint(request: Request, call: Call, table: ThisTable) -> dict[str, Any]
 @router.get("/tables/{table_id}/rules")
 def rules(table: ThisTable) -> dict[str, str]:
     """Tell how the game is played under this table's options, as HTML."""
-    return {"html": markup(how_to_play(table.lineup.rules))}
+    return {"html": as_html(how_to_play(table.lineup.rules))}
 
 
 @router.get("/tables/{table_id}/record")

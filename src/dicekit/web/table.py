@@ -4,6 +4,7 @@ import contextlib
 import copy
 import datetime
 import hashlib
+import json
 import logging
 import secrets
 import time
@@ -14,18 +15,37 @@ from urllib.parse import quote
 import attrs
 
 from dicekit import fair
+from dicekit.core.pile import card_name
 from dicekit.play.game import Game
-from dicekit.play.step_lines import line_for, play_text
-from dicekit.support.errors import DicekitError
+from dicekit.support.errors import BadSave, DicekitError
 from dicekit.support.limits import MAX_MOVES
 from dicekit.support.players import read_players
 from dicekit.support.wording import quoted
 from dicekit.table import Lineup, Sitting
 
-__all__ = ["LOG", "Refusal", "Seat", "Table", "hash_of", "refusing_errors", "today"]
+__all__ = [
+    "LOG",
+    "Refusal",
+    "Seat",
+    "Table",
+    "hash_of",
+    "line_for",
+    "refusing_errors",
+    "replayed",
+    "today",
+]
 
 LOG = logging.getLogger("dicekit.web")
 _MOST_BOT_MOVES = 1000  # in a row
+
+
+def line_for(game: Game[Any], player: str, move: str | None) -> str:
+    """Return the line of a game's last move, or with None departure, with its results and cards.
+
+    A table's steps are stored as such lines, so that a move replays and saves no earlier move.
+    """
+    results = [list(game.totals.values()), game.over, game.winners]
+    return json.dumps([player, move, *results, *map(card_name, game.history[-1].dealt)]) + "\n"
 
 
 @attrs.define
@@ -171,7 +191,7 @@ class Table:
         if game.revision >= MAX_MOVES:
             raise Refusal(409, f"A table takes at most {MAX_MOVES:,} moves. Leave to end the game.")
         with refusing_errors("this move"):
-            move = play_text(game, move, player, revision)
+            move = _play_text(game, move, player, revision)
         line = line_for(game, player, move)
         seat, table = self.seat_of(player), self
         if seat.bot and seat.token_hash:
@@ -228,3 +248,24 @@ class Table:
 
     def _resumed(self, bot_moves: int = 0, **changes: Any) -> "Table":
         return attrs.evolve(self, bot_moves=bot_moves, bot_error=None, **changes)
+
+
+def _play_text(game: Game[Any], text: str, player: str, revision: int) -> str:
+    """Play a move as typed, and return its own text, which needs no `parse_move` to be read."""
+    move = next((move for move in game.moves(player) if str(move) == text), text)
+    game.play(move, player=player, expect=revision)
+    return str(game.history[-1].move) if move is text else text
+
+
+def replayed(game: Game[Any], lines: str) -> Game[Any]:
+    """Return a copy of a game after these steps, each of which must have its stored results."""
+    game = copy.copy(game)
+    for line in lines.splitlines(keepends=True):
+        player, move, *_ = json.loads(line)
+        if move is None:
+            game.leave(player)
+        else:
+            _play_text(game, move, player, game.revision)
+        if line_for(game, player, move) != line:
+            raise BadSave(f"step {game.revision} has other results now.", "bad_replay")
+    return game

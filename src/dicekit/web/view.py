@@ -74,11 +74,11 @@ def view_of(table: Table, visitor: Visitor, since: int, games: Games) -> dict[st
 
 def _screen(table: Table, you: str | None, since: int, may_solve: bool) -> dict[str, Any]:
     sitting = table.sitting()
-    game, steps = sitting.game, sitting.game.history
-    return screen_for(game, you, steps, game.board(you)) | {
+    game = sitting.game
+    return screen_for(game, you) | {
         "opening": opening_sentences(game, you),
         # By step, as answers and the stream overlap. With no undo, a step is a revision.
-        "log": [list(sentences(step, you)) for step in steps[since:]],
+        "log": [list(sentences(step, you)) for step in game.history[since:]],
         "to_move": game.to_move,
         "coach": "" if table.day else sitting.coach(you, _COACH_SECONDS if may_solve else 0),
     }

@@ -1,12 +1,11 @@
 // An exported page, which asks Python for everything. The export joins it and its imports into one script.
 import { mountBoard } from "./board.js";
 import { mountOptions } from "./form.js";
-import { byId, element, option } from "./page.js";
+import { byId, element, option, pause, stored } from "./page.js";
 import { logLine, MOMENT_MS, showLatestLine, showMoments, showStandings } from "./screen.js";
 
 const settings = JSON.parse(byId("settings").textContent);
 const BOT_PACE = 700, HINT_PATIENCE = 1500; // milliseconds
-const pause = (time) => new Promise((resolve) => setTimeout(resolve, time));
 
 // Start a worker, and return a function that asks it. A failure to start is every answer's error.
 function python(withNumPy) {
@@ -32,14 +31,6 @@ const think = (...question) => (thinker ??= python(true))(...question, screen.sa
 
 // A browser may block its storage. The game then lasts as long as the page.
 const storageKey = `dicekit ${settings.name} ${location.pathname}`;
-function storedGame(save) {
-  try {
-    if (save) localStorage.setItem(storageKey, save);
-    return localStorage.getItem(storageKey);
-  } catch {
-    return null;
-  }
-}
 
 const board = mountBoard(byId("board"), async (move) => show(await askPython("play", move, screen.mover, screen.revision)));
 
@@ -48,7 +39,7 @@ function show(answer) {
   if (answer.error) return false;
   const isNextStep = screen && answer.steps > screen.steps;
   screen = answer;
-  storedGame(screen.save);
+  stored((storage) => storage.setItem(storageKey, screen.save));
   if (screen.rules) { // the first screen of a game
     byId("rules-text").innerHTML = screen.rules;
     fillForm(screen.players, JSON.parse(screen.save).rules.options);
@@ -166,5 +157,6 @@ byId("new").onsubmit = async (event) => {
 
 const { error } = await askPython();
 byId("loading").hidden = true;
+const save = stored((storage) => storage.getItem(storageKey));
 if (error) byId("error").textContent = `This game cannot start: ${error}`;
-else if (!storedGame() || !show(await askPython("resume", storedGame()))) offerNewGame();
+else if (!save || !show(await askPython("resume", save))) offerNewGame();

@@ -1,6 +1,6 @@
 // The lobby: your open tables, a new one, and the daily game.
 import { mountOptions } from "./form.js";
-import { ask, byId, complain, element, memory, option, request } from "./page.js";
+import { ask, byId, complain, element, memory, option, pause, request } from "./page.js";
 
 const MOST_LISTED = 20;
 
@@ -9,7 +9,7 @@ async function load() {
     const answer = await ask("/api/lobby");
     complain(answer.detail ?? "", true);
     if (answer.ok) return answer.data;
-    await new Promise((resolve) => setTimeout(resolve, 2000));
+    await pause(2000);
   }
 }
 

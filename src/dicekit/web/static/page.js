@@ -15,6 +15,7 @@ export function element(tag, attributes, ...children) {
 
 export const option = (value, text = value) => element("option", { value }, text);
 export const randomText = () => Array.from(crypto.getRandomValues(new Uint8Array(16)), hex).join("");
+export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 export const hex = (byte) => byte.toString(16).padStart(2, "0");
 
 let clearing;
@@ -51,7 +52,7 @@ export async function request(path, body, seconds) {
 // A browser may block its storage. Then the page remembers for as long as it is open.
 const spare = new Map();
 
-function stored(action) {
+export function stored(action) {
   try { return action(localStorage); } catch { return null; }
 }
 

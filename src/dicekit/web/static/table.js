@@ -2,7 +2,7 @@
 import { mountBoard } from "./board.js";
 import { commitmentOf, showFairness } from "./fairness.js";
 import { follow } from "./follow.js";
-import { ask, byId, complain, element, memory, option, request } from "./page.js";
+import { ask, byId, complain, element, memory, option, pause, request } from "./page.js";
 import { logLine, playerName, showLatestLine, showMoments, showStandings } from "./screen.js";
 import { addressOf, isUnanswered, sitDown, windowsSeat } from "./seat.js";
 
@@ -205,7 +205,7 @@ byId("ask-hint").onclick = async () => {
     if (hint && hint.text !== byId("hint").textContent) board.suggest(hint.move);
     byId("hint").textContent = hint?.text ?? "";
     if (!hint?.is_guess) return;
-    await new Promise((resolve) => setTimeout(resolve, 300));
+    await pause(300);
   }
 };
 byId("ask-rules").onclick = async () => {
