@@ -91,7 +91,7 @@ class FarkleDuel(DuelSolution[FarkleState]):
             require_within_limits(
                 title,
                 size * (32 * size + 32 * rows * len(side.turn.risk) + 16 * side.turn.work),
-                2 * size * rows * (size * side.turn.work + 100_000),
+                size * rows * (size * side.turn.work + 200_000),
                 "Lower the target, or make the scores multiples of a larger number.",
             )
             if side.least(0) > side.simple_turn.span(ERROR):

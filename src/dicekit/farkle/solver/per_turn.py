@@ -2,7 +2,6 @@
 
 import abc
 from collections.abc import Sequence
-from typing import Literal
 
 import numpy as np
 
@@ -55,6 +54,8 @@ class TurnSolution(PerTurnSolution[FarkleState]):
 class FarkleTarget(TurnSolution):
     """The best chance of banking a given total in this turn."""
 
+    _units = "chance"
+
     def __init__(self, rules: Farkle, total: int) -> None:
         super().__init__(rules)
         self._total = total
@@ -63,11 +64,6 @@ class FarkleTarget(TurnSolution):
     def expected(self) -> float:
         """The first seat's chance in a turn, once broken in."""
         return self._opening_value()
-
-    @property
-    def units(self) -> Literal["chance"]:
-        """What `expected` counts."""
-        return "chance"
 
     def value_of_lost_turn(self, state: FarkleState) -> float:
         """Return 0, unless even a farkle is enough."""

@@ -18,7 +18,6 @@ import numpy as np
 from dicekit.farkle.hands import Hand
 from dicekit.farkle.odds import throw_odds
 from dicekit.farkle.rules import Farkle, full_hand, must_roll_on, scoring_of
-from dicekit.farkle.solver.maxima import Maxima
 from dicekit.farkle.solver.throws import canonical, hand_graph
 from dicekit.solver.arrays import Floats, Ints, padded, require_within_limits
 from dicekit.solver.cache import cached_method
@@ -55,13 +54,20 @@ class Block(NamedTuple):
         chances: By (hand, class).
         groups: The classes' keeps, by (keep, class), in several arrays so that few need padding.
             A keep is how far ahead it leads in a table by (points, hand), laid out flat.
-        maxima: The quick way to each class's best keep.
     """
 
     hands: slice
     chances: Floats
     groups: list[Ints]
-    maxima: Maxima
+
+    def best_keeps(self, ahead: Floats) -> Floats:
+        """Given the rows of such a table from a throw's points on, return each class's best."""
+        best, start = np.empty((self.chances.shape[1], *ahead.shape[1:])), 0
+        for group in self.groups:
+            end = start + group.shape[1]
+            np.maximum.reduce(ahead.take(group, 0), out=best[start:end])
+            start = end
+        return best
 
 
 class TurnModel:
@@ -90,16 +96,15 @@ class TurnModel:
         classes: list[dict[tuple[int, ...], float]] = [defaultdict(float) for _ in hands]
         for own, offered in zip(classes, throws, strict=True):
             for keeps, chance in offered.items():
-                useful = (
-                    keeps if every_keep else {hand: (p, hand) for p, hand in sorted(keeps)}.values()
-                )
+                most_by_hand = {hand: (points, hand) for points, hand in sorted(keeps)}
+                useful = keeps if every_keep else most_by_hand.values()
                 ahead = (points // self.unit * len(hands) + hand for points, hand in useful)
                 own[tuple(sorted(ahead, reverse=True))] += chance
         sizes = [len(hand.dice) * (len(hands) > _FEW_HANDS) for hand in hands]
         starts = [sizes.index(size) for size in dict.fromkeys(sizes)]
         parts = itertools.starmap(slice, itertools.pairwise([*starts, len(hands)]))
         self.blocks = [_block(classes, part) for part in parts]
-        self.work = sum(block.maxima.work for block in self.blocks)
+        self.work = sum(group.size for block in self.blocks for group in block.groups)
 
     def index(self, hand: Hand) -> int:
         """Return a hand's index, or refuse one that these dice cannot have."""
@@ -140,14 +145,10 @@ class TurnModel:
             if self.must_roll_again:
                 held[known, -1] = beyond[:, -1]
         flat, risk = held.reshape(-1, columns), self.risk[:, None] * lost
-        blocks = [
-            (own, chances.take(maxima.order, axis=1), maxima.for_columns(columns))
-            for own, chances, _, maxima in self.blocks
-        ]
         for row in reversed(range(rows)):
             ahead, roll = flat[row * hands :], rolls[row]
-            for own, chances, best_keeps in blocks:
-                np.dot(chances, best_keeps(ahead), out=roll[own])
+            for block in self.blocks:
+                np.dot(block.chances, block.best_keeps(ahead), out=roll[block.hands])
             roll += risk
             np.maximum(roll, banks[row], out=held[row])
             if self.must_roll_again:
@@ -156,11 +157,8 @@ class TurnModel:
 
     def one_throw(self, ahead: Floats) -> Floats:
         """Given values by (points gained, hand), return each hand's mean, a farkle being 0."""
-        flat, means = ahead.ravel(), np.zeros(len(self.risk))
-        for block in self.blocks:
-            best = [flat.take(group).max(axis=0) for group in block.groups]
-            means[block.hands] = block.chances @ np.concatenate([[], *best])
-        return means
+        means = [block.chances @ block.best_keeps(ahead.ravel()) for block in self.blocks]
+        return np.concatenate(means)
 
     def require_rows(self, rows: float) -> None:
         """Refuse sweeps of too many rows."""
@@ -220,4 +218,4 @@ def _block(classes: Sequence[dict[tuple[int, ...], float]], hands: slice) -> Blo
     chances = np.array([[own.get(keeps, 0.0) for keeps in order] for own in classes[hands]])
     by_width = itertools.groupby(order, lambda keeps: bisect.bisect_left(_GROUP_WIDTHS, len(keeps)))
     groups = [padded(list(some)).T.copy() for _, some in by_width]
-    return Block(hands, chances, groups, Maxima(order))
+    return Block(hands, chances, groups)
