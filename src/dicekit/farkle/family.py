@@ -6,14 +6,19 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from dicekit.board.parts import Part
+from dicekit.core.hold import every_hold
+from dicekit.core.moves import Bank, Roll
 from dicekit.farkle.board import scoring_parts
-from dicekit.farkle.rules import Farkle
+from dicekit.farkle.events import Piggyback
+from dicekit.farkle.rules import PENALTY_RUN, Farkle, full_hand
+from dicekit.farkle.scoring import DICE, FACES
+from dicekit.farkle.state import FarkleState
 from dicekit.rules.family import Family
 from dicekit.support.errors import InvalidInput
 
 if TYPE_CHECKING:
     from dicekit.bots.bot import Opponent
-    from dicekit.envs.encoding import Layout
+    from dicekit.envs.encoding import Features, Layout
     from dicekit.solver.solution import DuelSolution, Solution
 
 __all__ = ["ExactFarkleFamily", "FarkleFamily"]
@@ -31,9 +36,12 @@ class FarkleFamily(Family[Farkle]):
         return ladder(self.rules) if self.traits.has_usual_goal else None
 
     def layout(self) -> Layout:
-        from dicekit.farkle.encoding import layout
+        """Return an action for each hold to roll with, and for each to bank."""
+        from dicekit.envs.encoding import Layout
 
-        return layout(self.rules)
+        holds = every_hold(self.rules.dice_count)
+        moves = (*map(Roll, holds), *map(Bank, holds[1:]), *[Piggyback()] * self.rules.piggyback)
+        return Layout(moves, self.rules.dice_count, _features)
 
     def scoring_parts(self) -> Iterable[Part]:
         return scoring_parts(self.rules)
@@ -70,3 +78,24 @@ class ExactFarkleFamily(FarkleFamily):
 
         self.require_solvable()
         return FarkleTarget(self.rules, total)
+
+
+def _features(state: FarkleState, seats: list[int]) -> Features:
+    shares: list[float] = [state.final_round]
+    for seat in seats:
+        run = min(state.farkles[seat] / (PENALTY_RUN - 1), 1)
+        shares += [run, state.broken_in[seat], seat == state.final_seat]
+    points = [state.turn_points, *(state.cards[seat].total for seat in seats)]
+    rules = state.rules
+    kinds = list(dict.fromkeys(die for s in range(len(seats)) for die in full_hand(rules, s).dice))
+    if len(kinds) > 1:
+        lying = state.dice.kinds if state.dice else state.offered_dice
+        for die in [*lying, *[None] * rules.dice_count][: rules.dice_count]:
+            shares += [die == kind for kind in kinds]
+    if rules.add_on:
+        face, count = state.open_set or (0, 0)
+        shares += [*(face == each for each in FACES), count / DICE]
+    if rules.piggyback:
+        shares.append(len(state.offered_dice) / DICE)
+        points.append(state.offered_points)
+    return shares, [each / 1000 for each in points]

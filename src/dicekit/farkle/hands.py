@@ -9,7 +9,7 @@ from dicekit.core.hold import Hold, every_hold
 from dicekit.core.moves import Bank, Roll
 from dicekit.farkle.scoring import OpenSet, Scoring, symbols_of
 
-__all__ = ["Hand", "Keep", "hand_after", "is_hot", "keeps_of", "unheld"]
+__all__ = ["Hand", "Keep", "hand_after", "is_hot", "keeps_of"]
 
 
 class Hand(NamedTuple):
@@ -24,16 +24,12 @@ def is_hot(thrown: int, kept: int) -> bool:
     return kept == thrown
 
 
-def unheld(dice: tuple[Die, ...], hold: Hold) -> tuple[Die, ...]:
-    """Return the dice that a hold leaves, in their order."""
-    return tuple([die for place, die in enumerate(dice) if place not in hold.positions])
-
-
 def hand_after(thrown: tuple[Die, ...], hold: Hold, open_set: OpenSet, full: Hand) -> Hand:
     """Return the hand once some dice are set aside, and leave `open_set`. Hot dice start afresh."""
-    return (
-        full if is_hot(len(thrown), len(hold.positions)) else Hand(unheld(thrown, hold), open_set)
-    )
+    if is_hot(len(thrown), len(hold.positions)):
+        return full
+    left = [die for place, die in enumerate(thrown) if place not in hold.positions]
+    return Hand(tuple(left), open_set)
 
 
 class Keep(NamedTuple):

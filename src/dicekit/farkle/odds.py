@@ -4,7 +4,7 @@ import functools
 from collections import Counter
 from fractions import Fraction
 
-from dicekit.core.chances import mixed_throws
+from dicekit.core.chances import reduced_weights
 from dicekit.core.dice import Faces
 from dicekit.farkle.hands import Hand
 from dicekit.farkle.rules import Farkle, full_hand, scoring_of
@@ -34,7 +34,7 @@ def throw_odds(scoring: Scoring, hand: Hand) -> tuple[Fraction, Fraction]:
     throws: Counter[Faces] = Counter({(): 1})
     for die in hand.dice:  # one at a time, since only the symbols count, and not who shows them
         before, throws = throws, Counter()
-        for (face,), weight in mixed_throws([die]):
+        for face, weight in enumerate(reduced_weights(die), 1):
             symbol = WILD if face in die.wild else face
             for symbols, so_far in before.items():
                 throws[tuple(sorted((*symbols, symbol)))] += so_far * weight

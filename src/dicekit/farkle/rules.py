@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Hashable, Sequence
-from typing import Any, ClassVar, Self, TypeVar, final
+from typing import Any, ClassVar, Self, final
 
 import attrs
 
@@ -22,7 +22,6 @@ from dicekit.farkle import refusals
 from dicekit.farkle.board import farkle_board
 from dicekit.farkle.events import Farkled, FinalRound, HotDice, Piggyback
 from dicekit.farkle.hands import Hand, hand_after, is_hot, keeps_of
-from dicekit.farkle.presets import PRESETS
 from dicekit.farkle.scoring import (
     DICE,
     FACES,
@@ -50,9 +49,37 @@ __all__ = [
     "scoring_of",
 ]
 
-_T = TypeVar("_T")
-
 PENALTY_RUN = 3  # farkles in a row
+
+# Each preset is a table of its differences from the defaults.
+_PRESETS: dict[str, dict[str, Any]] = {
+    "boxed": {
+        "three_ones": 300,
+        "kinds": "flat",
+        "two_triples": 2500,
+        "triple_farkle": 0,
+        "break_in": 500,
+    },
+    "basic": {
+        "kinds": "none",
+        "straight": 0,
+        "three_pairs": 0,
+        "four_and_pair": 0,
+        "triple_farkle": 0,
+        "final_round": False,
+    },
+    "zilch": {"kinds": "double", "no_score": 500, "triple_farkle": 500, "min_bank": 300},
+    "kingdom_come": {
+        "kinds": "double",
+        "low_straight": 500,
+        "high_straight": 750,
+        "three_pairs": 0,
+        "four_and_pair": 0,
+        "triple_farkle": 0,
+        "target": 4000,
+        "final_round": False,
+    },
+}
 
 
 @standard_play("least_bank", "penalty")
@@ -75,7 +102,7 @@ class Farkle(RuleSet[FarkleState]):
 
     name = "farkle"
     order_matters = False
-    presets: ClassVar[tuple[str, ...]] = tuple(PRESETS)
+    presets: ClassVar[tuple[str, ...]] = tuple(_PRESETS)
 
     three_ones: int = option(1000, at_least=1, help="The points for 1 1 1.")
     kinds: str = option(
@@ -147,11 +174,11 @@ class Farkle(RuleSet[FarkleState]):
         500
         """
         key = "_".join(typed_text(name, "a preset", "bad_option").replace("-", " ").split())
-        if key not in PRESETS:
+        if key not in _PRESETS:
             raise InvalidInput(
-                f"Farkle has no preset {quoted(name)}. {suggestion(name, PRESETS)}", "bad_option"
+                f"Farkle has no preset {quoted(name)}. {suggestion(name, _PRESETS)}", "bad_option"
             )
-        return from_plain_options(cls, {**PRESETS[key], **changes})
+        return from_plain_options(cls, {**_PRESETS[key], **changes})
 
     @property
     def combinations(self) -> Sequence[Combination]:
@@ -313,14 +340,12 @@ class Farkle(RuleSet[FarkleState]):
         penalty = self.penalty(state)
         run = 0 if penalty else state.farkles[state.seat] + 1
         state = state.with_card(state.card.add("farkle", -penalty, thrown))
-        return self.end_turn(state.replace(farkles=_with(state.farkles, state.seat, run)))
+        return self.end_turn(state.replace_own(farkles=run))
 
     def _bank(self, state: FarkleState, points: int) -> tuple[FarkleState, list[Event]]:
         events: list[Event] = [Banked(state.player, points)]
-        state = state.with_card(state.card.add("bank", points)).replace(
-            farkles=_with(state.farkles, state.seat, 0),
-            broken_in=_with(state.broken_in, state.seat, True),
-        )
+        state = state.with_card(state.card.add("bank", points))
+        state = state.replace_own(farkles=0, broken_in=True)
         if state.card.total >= self.target and not state.final_round:
             if not self.final_round or len(state.playing) == 1:
                 return state.finish(), events
@@ -415,7 +440,3 @@ def scoring_of(rules: Farkle) -> Scoring:
 
 
 _shared_scoring = functools.lru_cache(maxsize=64)(Scoring)
-
-
-def _with(values: tuple[_T, ...], seat: int, value: _T) -> tuple[_T, ...]:
-    return (*values[:seat], value, *values[seat + 1 :])
