@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from dicekit import Category, FiveDice, GDice, Rolled, Scored, bots
 from dicekit.play.seeds import SeededDice
 from dicekit.scorecard.solver.batch_player import BatchPlayer
-from dicekit.simulation import game_rows, play_game, series, simulate
+from dicekit.simulation import game_rows, play_game, running, simulate
 from dicekit.solver import solve
 from tests.helpers import Mini, define
 from tests.small_games import small_games
@@ -70,9 +70,9 @@ def test_dice_whose_words_are_often_turned_down():
 def test_simulate_gives_the_same_rows_with_and_without_it(monkeypatch):
     pair = [bots.optimal(Mini())] * 2
     with monkeypatch.context() as patch:
-        patch.delattr(series, "play_game")
+        patch.delattr(running, "play_game")
         fast = list(game_rows(Mini(), pair, 300, seed=1))
-    monkeypatch.setattr(series.Series, "batch_player", None)
+    monkeypatch.setattr(running.Series, "batch_player", None)
     assert list(game_rows(Mini(), pair, 300, seed=1)) == fast
     assert any(row["win"] == 0.5 for row in fast)
 

@@ -169,3 +169,15 @@ def test_twelve_dice():
 )
 def test_mistakes_in_the_definition(mistake):
     assert error_of(lambda: Game(trio(**mistake))).code == "bad_rules"
+
+
+def test_a_bot_takes_a_small_loss_that_brings_an_extra_bonus():
+    rules = define(
+        dice_count=1,
+        rolls=1,
+        categories=(Category("first", sum), Category("loss", lambda dice: -1)),
+        bonuses=(ExtraBonus("again", when=has_alike(1), after="first", points=100),),
+    )
+    game = Game(rules)
+    game.play(Roll()), game.play(Score("first")), game.play(Roll())
+    assert [bot.choose(game.state) for bot in bots.ladder(rules)[2:]] == [Score("loss")] * 3

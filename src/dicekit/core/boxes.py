@@ -1,29 +1,22 @@
-"""What a card is made of, and what it asks of a game that has boxes."""
+"""What a card is made of, and how it finds the boxes of its game."""
 
-import abc
 import functools
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple, TypeAlias
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 import attrs
 
 from dicekit.core.definition.declaration import check_declaration
-from dicekit.core.dice import Dice, DiceLike
+from dicekit.core.dice import Dice
 from dicekit.core.notation.box_names import BoxNames
 from dicekit.support.caching import cached_on_instance
 from dicekit.support.errors import NoSuchKey
 from dicekit.support.wording import quoted, suggestion
 
-__all__ = [
-    "BonusStatus",
-    "Boxes",
-    "ByBox",
-    "CardSummary",
-    "Entry",
-    "Progress",
-    "boxes_of",
-    "make_boxes",
-]
+if TYPE_CHECKING:
+    from dicekit.scorecard.pad import Pad
+
+__all__ = ["BonusStatus", "ByBox", "CardSummary", "Entry", "Progress", "boxes_of", "make_boxes"]
 
 Progress: TypeAlias = int | None
 """The points gathered towards a bonus, up to what it needs; None once it is forfeited."""
@@ -100,59 +93,14 @@ class ByBox(dict[str, int]):
         return (self.spellings and self.spellings.find(name)) or ""
 
 
-class Boxes(abc.ABC):
-    """A game's boxes, as `Scorecard` uses them. `scorecard/pad.py` implements this.
-
-    A box is known by its index. The methods that fill one return its entry, and the summary after.
-    """
-
-    names: tuple[str, ...]
-    labels: tuple[str, ...]
-    strikes: tuple[int, ...]
-    spellings: BoxNames
-    blank: CardSummary
-
-    @abc.abstractmethod
-    def index(self, name: str) -> int:
-        """Return the index of the box that a user named."""
-
-    @abc.abstractmethod
-    def preview(self, card: CardSummary, dice: DiceLike, first_roll: bool) -> ByBox:
-        """Return each box that these dice may fill, with its points there."""
-
-    @abc.abstractmethod
-    def score(
-        self, card: CardSummary, box: int, dice: DiceLike, first_roll: bool
-    ) -> tuple[Entry, CardSummary]:
-        """Fill a box with dice."""
-
-    @abc.abstractmethod
-    def enter(
-        self, card: CardSummary, box: int, points: int | None, grade: str | None, extra: bool | str
-    ) -> tuple[Entry, CardSummary]:
-        """Fill a box by its points or by its grade."""
-
-    @abc.abstractmethod
-    def copy(self, card: CardSummary, box: int, entry: Entry) -> tuple[Entry, CardSummary]:
-        """Fill a box with an entry of another card, which keeps its points."""
-
-    @abc.abstractmethod
-    def grade(self, box: int, points: int | None) -> str | None:
-        """Return the grade of these points in a box, if they have one."""
-
-    @abc.abstractmethod
-    def bonuses(self, card: CardSummary, points: Sequence[int | None]) -> tuple[BonusStatus, ...]:
-        """Return the progress towards each bonus, given the points in each box."""
-
-
 @functools.singledispatch
-def make_boxes(rules: object) -> Boxes | None:
+def make_boxes(rules: object) -> "Pad | None":
     """Build a rule set's boxes. A kind of rules that has any registers itself here."""
     return None
 
 
 @cached_on_instance
-def boxes_of(rules: object) -> Boxes | None:
+def boxes_of(rules: object) -> "Pad | None":
     """Return a rule set's boxes, if it has any. The first call checks its whole definition."""
     check_declaration(rules)
     return make_boxes(rules)

@@ -39,9 +39,8 @@ DiceLike: TypeAlias = str | Iterable[int]
 Faces: TypeAlias = tuple[int, ...]
 
 _PICTURES = {glyph: f" {face} " for face, glyph in enumerate("⚀⚁⚂⚃⚄⚅", 1)}
-_GLYPHS = str.maketrans(
-    {**_PICTURES, "\u20e3": " ", "🔟": " 10 ", "—": "-"}
-)  # U+20E3 makes a keycap
+_KEYCAP = "\u20e3"
+_GLYPHS = str.maketrans({**_PICTURES, _KEYCAP: " ", "🔟": " 10 ", "—": "-"})
 _AND = re.compile(r"(?<=\S) ?(?:\band\b|[&+])(?= ?\S)")
 # A dash parts two numbers when it touches both or neither: "1 -2" holds a negative number.
 _SEPARATOR = re.compile(r" ?[,;·•・、] ?|(?<=\d)[-–](?=\d)| [-–] | ")

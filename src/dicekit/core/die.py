@@ -133,9 +133,8 @@ class Die:
             "name": self.name,
             "values": list(self._values),
         }
-        sides = (
-            [] if self.sides == 6 or fields["weights"] or fields["labels"] else [str(self.sides)]
-        )
+        is_implied = self.sides == 6 or fields["weights"] or fields["labels"]
+        sides = [] if is_implied else [str(self.sides)]
         return f"Die({', '.join([*sides, *(f'{k}={v!r}' for k, v in fields.items() if v)])})"
 
 

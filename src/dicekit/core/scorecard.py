@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import attrs
 
-from dicekit.core.boxes import BonusStatus, Boxes, ByBox, CardSummary, Entry, boxes_of
+from dicekit.core.boxes import BonusStatus, ByBox, CardSummary, Entry, boxes_of
 from dicekit.core.definition.overriding import overrides
 from dicekit.core.dice import Dice, DiceLike
 from dicekit.support.caching import cached_on_instance
@@ -22,6 +22,7 @@ from dicekit.support.wording import join_words, quoted
 
 if TYPE_CHECKING:
     from dicekit.rules.ruleset import RuleSet
+    from dicekit.scorecard.pad import Pad
 
 __all__ = ["Scorecard", "card_key", "require_open", "summary_of", "with_entry"]
 
@@ -49,7 +50,8 @@ class Scorecard(Mapping[str, int | None]):
     rules: RuleSet[Any]
     _summary: CardSummary
     _log: _Log
-    _total: int  # the summary's, unless the rules count a card in their own way
+    total: int
+    """All the card's points, bonuses included, or what the rules' `total_of` makes of them."""
 
     def __init__(self, rules: RuleSet[Any], entries: Iterable[Entry] = ()) -> None:
         boxes = boxes_of(rules)
@@ -57,12 +59,7 @@ class Scorecard(Mapping[str, int | None]):
         given = items_of(entries, MAX_SAVE_BYTES)
         for entry in (entries,) if given is None else given:
             card = card._copy_in(entry)
-        self.__attrs_init__(rules, card._summary, card._log, card._total)
-
-    @property
-    def total(self) -> int:
-        """All the card's points, bonuses included, or what the rules' `total_of` makes of them."""
-        return self._total
+        self.__attrs_init__(rules, card._summary, card._log, card.total)
 
     @property
     def entries(self) -> tuple[Entry, ...]:
@@ -89,7 +86,7 @@ class Scorecard(Mapping[str, int | None]):
         (24, 63, False)
         """
         boxes = boxes_of(self.rules)
-        return boxes.bonuses(self._summary, [self[name] for name in self]) if boxes else ()
+        return boxes.statuses(self._summary, [self[name] for name in self]) if boxes else ()
 
     def __getitem__(self, category: str) -> int | None:
         """Return a box's points, or None while it is open."""
@@ -190,13 +187,13 @@ class Scorecard(Mapping[str, int | None]):
         entry = _entry(label, points, None if dice is None else Dice(dice, self.rules.sides), ())
         return _card(self.rules, _just_total(self._summary.total + points), (entry, self._log))
 
-    def _find(self, category: str) -> tuple[Boxes, int]:
+    def _find(self, category: str) -> tuple[Pad, int]:
         boxes = boxes_of(self.rules)
         if boxes is None:
             raise NoSuchKey(
                 f"{self.rules.title} has no box {quoted(category)}. It has no boxes.", "unknown_box"
             )
-        return boxes, boxes.index(category)
+        return boxes, boxes.number(category)
 
     def _filled(self, box: int, entry: Entry, summary: CardSummary) -> Scorecard:
         require_open(self, box)

@@ -235,7 +235,7 @@ class RuleSet(abc.ABC, Generic[StateT]):
         boxes = boxes_of(self)
         if boxes and isinstance(move, Score | Strike) and type(move) in (Score, Strike):
             box = boxes.spellings.find(move.category)
-            if box and boxes.spellings.find(label := boxes.labels[boxes.index(box)]) == box:
+            if box and boxes.spellings.find(label := boxes.labels[boxes.number(box)]) == box:
                 return f"{kind_of(move).lower()} {label}"
         legal, dice = referee_for(self).moves(state), state.dice
         return by_label(move, legal, dice) or without_brackets(move, legal) or by_faces(move, dice)

@@ -15,12 +15,11 @@ from dicekit.core.hold import leftmost
 from dicekit.core.moves import Move, Roll, Score, Strike, with_leftmost_hold
 from dicekit.core.scorecard import summary_of
 from dicekit.rules.referee import referee_for, traits_of
-from dicekit.scorecard.holds import hold_graph, turn_work
+from dicekit.scorecard.holds import TurnPlanner, hold_graph, turn_work
 from dicekit.scorecard.parts import is_earned, progress_after
 from dicekit.scorecard.rules import ScorecardRules, roll_scores, scoring_table
 from dicekit.scorecard.scoring import ScoringTable
 from dicekit.scorecard.state import ScorecardState
-from dicekit.scorecard.turn_planner import TurnPlanner
 from dicekit.support.errors import InvalidInput
 
 __all__ = ["ladder", "strongest"]
@@ -94,7 +93,7 @@ def veteran(state: ScorecardState, rng: random.Random | None) -> Move:
 def champion(state: ScorecardState, rng: random.Random | None) -> Move:
     """Play to win where that can be worked out in time, and before that for points."""
     from dicekit.scorecard.solver.solution import ScorecardSolution
-    from dicekit.scorecard.solver.to_win import move_to_win
+    from dicekit.scorecard.solver.target_and_duel import move_to_win
     from dicekit.solver import solve
     from dicekit.solver.sharing import shared
 
@@ -190,22 +189,16 @@ def _move_for(heuristic: _Heuristic, state: ScorecardState, rng: random.Random |
     usable = _usable_boxes(state) if overridden else scoring.every_box
     worth, plan = _plan(heuristic, scoring, card, usable, max(left, scoring.rolls - 1))
     scores, roll = roll_scores(state), tuple(sorted(state.dice))
-    boxes = scoring.allowed(card, scores)
-
-    def extra(box: int) -> int:
-        return sum(each.points for each in scoring.extras_in(box, scores)) if scores.extras else 0
-
+    fills: dict[tuple[type[Score | Strike], int], float] = {}
+    for box in scoring.allowed(card, scores):
+        fills[Score, box] = worth(box, scores.points[box]) + scoring.extra_points(box, scores)
+        fills[Strike, box] = worth(box, scoring.strikes[box])
     if not overridden:  # the same choice as below, without valuing every move
-        best = list(map(max, scores.points, scoring.strikes))
-        box = max(boxes, key=lambda box: worth(box, best[box]) + extra(box))
-        value = worth(box, best[box]) + extra(box)
-        if left and plan.reroll_value(roll, left) > round(_CENTS * value):
+        kind, box = max(fills, key=fills.__getitem__)
+        if left and plan.reroll_value(roll, left) > round(_CENTS * fills[kind, box]):
             return Roll(leftmost(state.dice.faces, plan.best_hold(roll, left)))
-        return (Score if scores.points[box] == best[box] else Strike)(scoring.names[box])
-    values: dict[Move, float] = {}
-    for box in boxes:
-        values[Score(scoring.names[box])] = worth(box, scores.points[box]) + extra(box)
-        values[Strike(scoring.names[box])] = worth(box, scoring.strikes[box])
+        return kind(scoring.names[box])
+    values: dict[Move, float] = {kind(scoring.names[box]): v for (kind, box), v in fills.items()}
     for group in hold_graph(scoring).holds(roll) if left > 0 else ():
         mean = float(plan.hold_value(group, left)) / _CENTS
         values[Roll(leftmost(state.dice.faces, group))] = mean

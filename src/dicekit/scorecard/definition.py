@@ -1,16 +1,16 @@
 """Catching the mistakes in a scorecard game's definition, before anything is played."""
 
-import functools
 import graphlib
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-from dicekit.core.die import Die, fair_die
+from dicekit.core.die import Die
 from dicekit.core.notation.box_names import BoxNames
+from dicekit.scorecard.pad import Pad
 from dicekit.scorecard.parts import Bonus, Category, ExtraBonus, Joker
 from dicekit.scorecard.patterns import is_pattern
-from dicekit.scorecard.scoring import ScoringTable
+from dicekit.support.caching import OnceCache
 from dicekit.support.errors import InvalidInput
 from dicekit.support.inputs import whole_number
 from dicekit.support.limits import MAX_OPTION, MAX_SCORECARD_DICE
@@ -21,21 +21,18 @@ if TYPE_CHECKING:
 
 __all__ = ["checked_table"]
 
+_SHARED = OnceCache(64)
 
-def checked_table(rules: "ScorecardRules") -> ScoringTable:
+
+def checked_table(rules: "ScorecardRules") -> Pad:
     """Return the scoring table of a sound definition, and refuse any other."""
-    title, dice_count, rolls, carry_rolls = (
-        rules.title,
-        rules.dice_count,
-        rules.rolls,
-        rules.carry_rolls,
-    )
-    categories, bonuses, jokers = rules.categories, rules.bonuses, rules.jokers
-    whole_number(dice_count, f"{title}'s dice_count", 1, MAX_SCORECARD_DICE, "bad_rules")
-    whole_number(rolls, f"{title}'s rolls", 1, MAX_OPTION, "bad_rules")
-    die = _checked_die(title, rules.die, rules.sides)
-    if not isinstance(carry_rolls, bool):
-        raise _mistake(f"{title}'s carry_rolls must be True or False, not {quoted(carry_rolls)}.")
+    title, categories, bonuses, jokers = rules.title, rules.categories, rules.bonuses, rules.jokers
+    whole_number(rules.dice_count, f"{title}'s dice_count", 1, MAX_SCORECARD_DICE, "bad_rules")
+    whole_number(rules.rolls, f"{title}'s rolls", 1, MAX_OPTION, "bad_rules")
+    if rules.die is not None:
+        _check_die(title, rules.die, rules.sides)
+    if not isinstance(carries := rules.carry_rolls, bool):
+        raise _mistake(f"{title}'s carry_rolls must be True or False, not {quoted(carries)}.")
     _require_parts(f"{title}'s categories", categories, Category)
     _require_parts(f"{title}'s bonuses", bonuses, Bonus, ExtraBonus)
     _require_parts(f"{title}'s jokers", jokers, Joker)
@@ -47,11 +44,8 @@ def checked_table(rules: "ScorecardRules") -> ScoringTable:
     known = BoxNames({each.name: each.aliases for each in categories}, {}).exact
     for category in categories:
         others = [spelling for spelling, name in known.items() if name != category.name]
-        _require_boxes(
-            f"{title}'s box {category.name!r}",
-            filter(None, [category.after, *category.opens_after]),
-            others,
-        )
+        needed = filter(None, [category.after, *category.opens_after])
+        _require_boxes(f"{title}'s box {category.name!r}", needed, others)
     _require_an_order(title, {c.name: {known[box] for box in c.opens_after} for c in categories})
     for bonus in bonuses:
         boxes = bonus.boxes if isinstance(bonus, Bonus) else (bonus.after,)
@@ -65,11 +59,7 @@ def checked_table(rules: "ScorecardRules") -> ScoringTable:
     for joker in jokers:
         named = sum(joker.forces, (*joker.filled, *joker.scored, *dict(joker.counts_as)))
         _require_boxes(f"a joker of {title}", named, list(known))
-    parts = tuple(categories), tuple(bonuses), tuple(jokers)
-    # A function of the user's may give other answers next time, so its table is never shared.
-    make = _shared_table if _is_made_of_patterns(*parts) else _shared_table.__wrapped__
-    wording = tuple((each.label, each.column, each.aliases) for each in categories)
-    scoring = make(wording, title, dice_count, die, rolls, carry_rolls, *parts)
+    scoring = _table_for(rules)
     for box, dice in (pair for joker in jokers for pair in joker.counts_as):
         try:
             scoring.stand_in(dice)
@@ -78,13 +68,11 @@ def checked_table(rules: "ScorecardRules") -> ScoringTable:
                 f"a joker counts as {quoted(dice)} in {box!r}, which does not fit {title}'s dice: "
                 f"{error} Change the jokers, or leave them out: in Five Dice, with joker='none'."
             ) from None
-    scoring.row((1,) * dice_count)  # a score function of the wrong shape fails on any roll
+    scoring.row((1,) * rules.dice_count)  # a score function of the wrong shape fails on any roll
     return scoring
 
 
-def _checked_die(title: str, die: object, sides: int) -> Die:
-    if die is None:
-        return fair_die(sides)
+def _check_die(title: str, die: object, sides: int) -> None:
     if not isinstance(die, Die):
         raise _mistake(f"{title}'s die must be a Die, not {quoted(die)}.")
     if die.sides != sides:
@@ -96,7 +84,6 @@ def _checked_die(title: str, die: object, sides: int) -> Die:
             f"{title}'s die has a wild face, which boxes know nothing of. Give that face a label, "
             "and let the score functions read dice.labels."
         )
-    return die
 
 
 def _require_an_order(title: str, opens_after: dict[str, set[str]]) -> None:
@@ -107,18 +94,17 @@ def _require_an_order(title: str, opens_after: dict[str, set[str]]) -> None:
         raise _mistake(f"{title}'s boxes {circle} open after each other, and so never.") from None
 
 
-@functools.lru_cache(maxsize=64)
-def _shared_table(_wording: object, *definition: Any) -> ScoringTable:
-    """Return one table for equal definitions. Equal categories may differ in their wording."""
-    return ScoringTable(*definition)
-
-
-def _is_made_of_patterns(
-    categories: Sequence[Category], bonuses: Sequence[Bonus | ExtraBonus], jokers: Sequence[Joker]
-) -> bool:
+def _table_for(rules: "ScorecardRules") -> Pad:
+    """Return one table for equal definitions."""
+    categories, bonuses, jokers = tuple(rules.categories), tuple(rules.bonuses), tuple(rules.jokers)
     scores = [score for box in categories for score in (box.score, box.first_roll) if score]
     tests = [part.when for part in (*bonuses, *jokers) if not isinstance(part, Bonus)]
-    return all(map(is_pattern, [*scores, *tests]))
+    if not all(map(is_pattern, [*scores, *tests])):
+        return Pad(rules)  # a function of the user's may give other answers next time
+    # Equal categories may differ in their wording.
+    wording = rules.title, tuple((box.label, box.column, box.aliases) for box in categories)
+    turn = rules.dice_count, rules.sides, rules.die, rules.rolls, rules.carry_rolls
+    return _SHARED.get((wording, turn, categories, bonuses, jokers), lambda: Pad(rules))
 
 
 def _require_parts(what: str, parts: Any, *kinds: type) -> None:

@@ -8,13 +8,17 @@ from typing import TYPE_CHECKING, Any
 
 from dicekit.board.parts import Part
 from dicekit.core.dice import Dice
+from dicekit.core.hold import every_hold
+from dicekit.core.moves import Roll, Score, Strike
+from dicekit.core.scorecard import summary_of
 from dicekit.rules.family import Family, PlayBatch
 from dicekit.scorecard.board import scoring_parts
 from dicekit.scorecard.rules import ScorecardRules, scoring_table
+from dicekit.scorecard.state import ScorecardState
 
 if TYPE_CHECKING:
     from dicekit.bots.bot import Opponent, Policy
-    from dicekit.envs.encoding import Layout
+    from dicekit.envs.encoding import Features, Layout
     from dicekit.solver.learning.method import Method
     from dicekit.solver.solution import DuelSolution, Solution
 
@@ -50,9 +54,12 @@ class ScorecardFamily(Family[ScorecardRules]):
         return CardLearning(self.rules, details)
 
     def layout(self) -> Layout:
-        from dicekit.scorecard.encoding import layout
+        """Return an action for each hold, each box to score and each box to strike."""
+        from dicekit.envs.encoding import Layout
 
-        return layout(self.rules)
+        names, count = scoring_table(self.rules).names, self.rules.dice_count
+        rolls = map(Roll, every_hold(count)[:-1])
+        return Layout((*rolls, *map(Score, names), *map(Strike, names)), count, _features)
 
     def scoring_parts(self) -> Iterable[Part]:
         return scoring_parts(scoring_table(self.rules))
@@ -98,3 +105,19 @@ class ExactScorecardFamily(ScorecardFamily):
         if can_play_batches(scoring_table(self.rules), max_moves):
             return functools.partial(batch_totals, self.rules)
         return None
+
+
+def _features(state: ScorecardState, seats: list[int]) -> Features:
+    scoring = scoring_table(state.rules)
+    shares = [min(state.throw / scoring.rolls, 1), state.throw == 1]
+    for seat in seats:
+        summary = summary_of(state.cards[seat])
+        for boxes in summary.filled, summary.scored:
+            shares += [boxes >> box & 1 for box in range(len(scoring.names))]
+        for bonus, had in zip(scoring.bonuses, summary.progress, strict=True):
+            shares += [max(had or 0, 0) / bonus.at_least, had is None]
+    points = [state.cards[seat].total / 100 for seat in seats]
+    if scoring.carry_rolls:
+        saved = state.saved_rolls or (0,) * len(seats)
+        points += [state.rolls_left / 10, *(saved[seat] / 10 for seat in seats)]
+    return shares, points

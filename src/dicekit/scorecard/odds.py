@@ -6,10 +6,9 @@ from fractions import Fraction
 
 from dicekit.core.dice import DiceLike, Faces
 from dicekit.rules.traits import require_standard_play
-from dicekit.scorecard.holds import hold_graph, most_saved_rolls
+from dicekit.scorecard.holds import TurnPlanner, hold_graph, most_saved_rolls
 from dicekit.scorecard.rules import ScorecardRules, scoring_table
 from dicekit.scorecard.scoring import ScoringTable
-from dicekit.scorecard.turn_planner import TurnPlanner
 from dicekit.support.inputs import whole_number
 from dicekit.support.limits import MAX_OPTION
 

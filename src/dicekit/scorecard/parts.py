@@ -52,10 +52,14 @@ class _AsWritten(str):
     """A label that was made from a name, and so does not outlive a change of that name."""
 
 
-def _label(name: str, label: str | None) -> str:
-    if label is None or (isinstance(label, _AsWritten) and box_name(label) != box_name(name)):
-        return _AsWritten(" ".join(name.replace("_", " ").split()))
+def _label(label: str | None) -> str:
+    if label is None:
+        return _AsWritten()  # which `Category` fills in
     return label if isinstance(label, _AsWritten) else printable_name(label, "a label", "bad_rules")
+
+
+def _column(column: str | None) -> str | None:
+    return None if column is None else printable_name(column, "a column", "bad_rules")
 
 
 def _box(box: "str | Category") -> str:
@@ -69,7 +73,7 @@ def _boxes(boxes: "str | Iterable[str | Category]") -> tuple[str, ...]:
     return tuple(map(_box, boxes))
 
 
-@attrs.frozen(init=False)
+@attrs.frozen
 class Category:
     """A box on the card. `score` is a pure function of the dice, which it is handed sorted.
 
@@ -86,7 +90,7 @@ class Category:
     25
     """
 
-    name: str = attrs.field(converter=box_name)
+    name: str
     score: DiceScore = attrs.field(validator=_function)
     first_roll: DiceScore | None = attrs.field(
         default=None, validator=attrs.validators.optional(_function)
@@ -95,38 +99,18 @@ class Category:
     after: str | None = attrs.field(
         default=None, converter=attrs.converters.optional(box_name), kw_only=True
     )
-    opens_after: tuple[str, ...] = attrs.field(converter=_boxes, kw_only=True)
-    strike: int = attrs.field(converter=_points, kw_only=True)
-    label: str = attrs.field(kw_only=True, eq=False)
-    column: str | None = attrs.field(kw_only=True, eq=False)
-    aliases: tuple[str, ...] = attrs.field(converter=_boxes, kw_only=True, eq=False)
+    opens_after: tuple[str, ...] = attrs.field(default=(), converter=_boxes, kw_only=True)
+    label: str = attrs.field(default=None, converter=_label, kw_only=True, eq=False)
+    aliases: tuple[str, ...] = attrs.field(default=(), converter=_boxes, kw_only=True, eq=False)
+    strike: int = attrs.field(default=0, converter=_points, kw_only=True)
+    column: str | None = attrs.field(default=None, converter=_column, kw_only=True, eq=False)
 
-    def __init__(
-        self,
-        name: str,
-        score: DiceScore,
-        first_roll: DiceScore | None = None,
-        *,
-        grades: Mapping[str, int] | Iterable[tuple[str, int]] = (),
-        after: str | None = None,
-        opens_after: "str | Iterable[str | Category]" = (),
-        label: str | None = None,
-        aliases: str | Iterable[str] = (),
-        strike: int = 0,
-        column: str | None = None,
-    ) -> None:
-        self.__attrs_init__(
-            box_name(name),
-            score,
-            first_roll,
-            grades=grades,
-            after=after,
-            opens_after=opens_after,
-            label=_label(name, label),
-            aliases=aliases,
-            strike=strike,
-            column=None if column is None else printable_name(column, "a column", "bad_rules"),
-        )
+    def __attrs_post_init__(self) -> None:
+        name, label = box_name(self.name), self.label
+        if not label or (isinstance(label, _AsWritten) and box_name(label) != name):
+            label = _AsWritten(" ".join(self.name.replace("_", " ").split()))
+        object.__setattr__(self, "name", name)
+        object.__setattr__(self, "label", label)
 
 
 def upper_boxes() -> tuple[Category, ...]:

@@ -168,9 +168,9 @@ class ScorecardRules(RuleSet[ScorecardState]):
 
     def throws(self, state: ScorecardState, move: Move) -> Sequence[int]:
         """Return the places that a roll does not hold."""
-        return (
-            _unheld(move.hold.positions, self._table.dice_count) if isinstance(move, Roll) else ()
-        )
+        if not isinstance(move, Roll):
+            return ()
+        return _unheld(move.hold.positions, self._table.dice_count)
 
     def dice_for(self, state: ScorecardState, move: Move) -> Sequence[Die | Draw]:
         """List the game's `die` for each place that is thrown."""
@@ -260,7 +260,7 @@ class ScorecardRules(RuleSet[ScorecardState]):
 
 def scoring_table(rules: ScorecardRules) -> ScoringTable:
     """Return the scoring table of a scorecard game."""
-    return cast(Pad, boxes_of(rules)).table
+    return cast(ScoringTable, boxes_of(rules))
 
 
 def roll_scores(state: ScorecardState) -> RollScores:
@@ -291,7 +291,7 @@ def _make_pad(rules: ScorecardRules) -> Pad:
     table = checked_table(rules)
     if overrides(rules, "moves"):
         vars(rules)["moves"] = _noting_calls(rules.moves)
-    return Pad(table)
+    return table
 
 
 def _noting_calls(moves: Callable[[Any], Sequence[Move]]) -> Callable[[Any], Sequence[Move]]:

@@ -8,15 +8,15 @@ import hashlib
 import itertools
 import math
 import operator
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import NamedTuple, TypeVar
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 import attrs
 
 from dicekit.core.boxes import CardSummary
 from dicekit.core.chances import reduced_weights
 from dicekit.core.dice import Dice, DiceLike, Faces, exact_dice, trusted_dice
-from dicekit.core.die import Die, fair_die
+from dicekit.core.die import fair_die
 from dicekit.core.notation.box_names import BoxNames
 from dicekit.core.notation.kinds import read_throw
 from dicekit.scorecard.parts import Bonus, Category, ExtraBonus, Joker, is_earned, progress_after
@@ -26,6 +26,9 @@ from dicekit.support.errors import IllegalMove, InvalidInput, NoSuchKey
 from dicekit.support.inputs import as_int, box_name
 from dicekit.support.limits import MAX_LISTED_ROLLS, MAX_OPTION
 from dicekit.support.wording import join_words, pluralize, quoted, suggestion
+
+if TYPE_CHECKING:
+    from dicekit.scorecard.rules import ScorecardRules
 
 __all__ = ["RollScores", "ScoringTable"]
 
@@ -58,26 +61,16 @@ class _Row(NamedTuple):
 class ScoringTable:
     """The scoring of one rule set."""
 
-    def __init__(
-        self,
-        title: str,
-        dice_count: int,
-        die: Die,
-        rolls: int,
-        carry_rolls: bool,
-        categories: Iterable[Category],
-        bonuses: Sequence[Bonus | ExtraBonus],
-        jokers: Iterable[Joker],
-    ) -> None:
-        self.title = title
-        self.dice_count, self.sides, self.rolls = dice_count, die.sides, rolls
-        self.die, self.carry_rolls = die, carry_rolls
-        self.kinds = None if die == fair_die(die.sides) else (die,) * dice_count
-        self.categories = tuple(categories)
-        self.bonuses = tuple(bonus for bonus in bonuses if isinstance(bonus, Bonus))
-        self.extras = tuple(bonus for bonus in bonuses if isinstance(bonus, ExtraBonus))
+    def __init__(self, rules: "ScorecardRules") -> None:
+        self.title, self.dice_count, self.sides = rules.title, rules.dice_count, rules.sides
+        self.rolls, self.carry_rolls = rules.rolls, rules.carry_rolls
+        self.die = rules.die or fair_die(self.sides)
+        self.kinds = None if self.die == fair_die(self.sides) else (self.die,) * self.dice_count
+        self.categories = tuple(rules.categories)
+        self.bonuses = tuple(bonus for bonus in rules.bonuses if isinstance(bonus, Bonus))
+        self.extras = tuple(bonus for bonus in rules.bonuses if isinstance(bonus, ExtraBonus))
         self.extras_by_name = {extra.name: extra for extra in self.extras}
-        self.jokers = tuple(jokers)
+        self.jokers = tuple(rules.jokers)
         self.names = tuple(category.name for category in self.categories)
         self.strikes = tuple(category.strike for category in self.categories)
         self.labels = tuple(map(_full_label, self.categories))
@@ -208,6 +201,10 @@ class ScoringTable:
     def extras_in(self, box: int, scores: RollScores) -> tuple[ExtraBonus, ...]:
         """Return the extra bonuses that a roll earns if it is scored in this box."""
         return tuple(e for e in scores.extras if not e.boxes or self.mask(e.boxes) >> box & 1)
+
+    def extra_points(self, box: int, scores: RollScores) -> int:
+        """Return what `extras_in` come to together."""
+        return sum(extra.points for extra in self.extras_in(box, scores)) if scores.extras else 0
 
     def require_unforced(self, card: CardSummary, box: int, scores: RollScores) -> None:
         """Refuse a box that a joker rule closes to a roll."""

@@ -25,6 +25,8 @@ _T = TypeVar("_T")
 
 if TYPE_CHECKING:
     from functools import cached_property
+
+    overridable_property = property
 else:
 
     class cached_property:
@@ -37,11 +39,6 @@ else:
             if instance is None:
                 return self
             return vars(instance).setdefault(self._build.__name__, self._build(instance))
-
-
-if TYPE_CHECKING:
-    overridable_property = property
-else:
 
     class overridable_property:
         """A property that gives way to a subclass's field of the same name."""

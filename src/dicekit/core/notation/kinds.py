@@ -169,9 +169,8 @@ def read_places(text: str, table: Dice) -> list[tuple[int, ...]]:
         named.append(_Typed(match[1], match[2]))
         return " "
 
-    rest = pattern.sub(take_out, _without_plurals(_plain(text, table.kinds), labels, table)).strip(
-        " ,;"
-    )
+    singular = _without_plurals(_plain(text, table.kinds), labels, table)
+    rest = pattern.sub(take_out, singular).strip(" ,;")
     numbers = [int(x) for x in table.labels if x.isdecimal()]
     by_label = trusted_dice(tuple(numbers), max([table.sides, *numbers]), None)
     if "0" in labels:  # which is no face, so only a plain list is read

@@ -90,7 +90,7 @@ class CardOutcomes:
                 for box, points in written
             ]
             for box in range(len(table.names)) if scores.extras else ():
-                extras[number, box] = sum(each.points for each in table.extras_in(box, scores))
+                extras[number, box] = table.extra_points(box, scores)
         return options, extras
 
     def after(self, card: Scorecard, box: int, points: int, extra: int = 0) -> Scorecard:
@@ -125,21 +125,17 @@ class CardOutcomes:
 
         def between(low: int, high: int) -> list[float]:
             """Return the gains from `low` to before `high`: a line, if the middle one is on it."""
-            middle, slope = (
-                (low + high) // 2,
-                (gain(high) - gain(low)) / (points[high] - points[low]),
-            )
+            middle = (low + high) // 2
+            slope = (gain(high) - gain(low)) / (points[high] - points[low])
             line = [gain(low) + slope * (each - points[low]) for each in points[low:high]]
             if high - low < 2 or abs(line[middle - low] - gain(middle)) < 1e-9:
                 return line
             return between(low, middle) + between(middle, high)
 
         last = len(points) - 1
-        return (
-            [gain(0), *between(1, last), gain(last)]
-            if roughly and last > 3
-            else list(map(gain, range(last + 1)))
-        )
+        if roughly and last > 3:
+            return [gain(0), *between(1, last), gain(last)]
+        return list(map(gain, range(last + 1)))
 
     def _inputs(
         self,

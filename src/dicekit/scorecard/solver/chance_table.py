@@ -208,10 +208,8 @@ class ChanceTable:
             some = slice(start, start + width)
             rows, others, columns = np.unravel_index(every[some], turn.shape)
             cells = Cells(rows, np.full(len(rows), other_layer), others, turn.leads[columns])
-            outcomes, card_bits = (
-                self.outcomes(number, cells),
-                turn.tree.card_bits[turn.level][rows],
-            )
+            outcomes = self.outcomes(number, cells)
+            card_bits = turn.tree.card_bits[turn.level][rows]
             solved[:, other_layer, some] = self._model.turn_values(outcomes, card_bits, layers)
             advance(len(rows) // other_layers)
         self._solved[number] = solved

@@ -1,6 +1,5 @@
 """Every `RollScores` of a scorecard game as arrays, asked of the very code that play uses."""
 
-import itertools
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -36,10 +35,7 @@ class ScoreArrays:
     There is a row for each roll, and then one for each pattern of each special roll.
     *Card bits* are a card's filled boxes, with its scored boxes in the bits above them.
 
-    Attributes:
-        points: By row and box.
-        barred: By row and box, whether a joker rule closes the box.
-        extra: By row and box, the extra bonuses together.
+    `barred` says, by row and box, whether a joker rule closes the box.
     """
 
     def __init__(self, scoring: ScoringTable, graph: HoldGraph, first_roll: bool) -> None:
@@ -63,17 +59,16 @@ class ScoreArrays:
             self.specials.append(SpecialRoll(number, bits, patterns, len(scores)))
             roll = graph.rolls[number]
             scores += [scoring.scores(roll, first_roll, CardSummary(*card)) for card in cards]
-        self.points = np.array([each.points for each in scores], np.int64)
+        self._scoring, self._scores = scoring, scores
         self.barred = np.array([o.barred for o in scores])[:, None] >> np.arange(boxes) & 1 == 1
-        self.extra = np.zeros_like(self.points)
-        for row, each in enumerate(scores):
-            for box in range(boxes) if each.extras else ():
-                self.extra[row, box] = sum(bonus.points for bonus in scoring.extras_in(box, each))
 
     def outcomes(self) -> list[list[tuple[int, int, int]]]:
         """Return the box, its points and the extra bonuses, by row and box."""
-        rows = zip(self.points.tolist(), self.extra.tolist(), strict=True)
-        return [list(zip(itertools.count(), points, extra)) for points, extra in rows]
+        extra = self._scoring.extra_points
+        return [
+            [(box, points, extra(box, row)) for box, points in enumerate(row.points)]
+            for row in self._scores
+        ]
 
     def row_indexes(self, rolls: Ints, card_bits: Longs) -> Ints:
         """Return the row that each roll has on its card."""

@@ -2,6 +2,8 @@
 
 import abc
 import collections
+import contextlib
+import functools
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
@@ -9,23 +11,29 @@ import numpy as np
 
 from dicekit.core.goal import ending_of
 from dicekit.core.moves import Move
+from dicekit.scorecard.holds import turn_work
 from dicekit.scorecard.rules import ScorecardRules
 from dicekit.scorecard.solver.card_tree import CardTree
 from dicekit.scorecard.solver.chance_table import ASK_LATER, DUEL, Cells, ChanceTable, Payoff
 from dicekit.scorecard.solver.model import ScorecardModel
-from dicekit.scorecard.solver.solution import CardSolution
+from dicekit.scorecard.solver.solution import CardSolution, ScorecardSolution
 from dicekit.scorecard.solver.spread import ESTIMATE_INSTEAD
 from dicekit.scorecard.solver.turn import Moment, TurnValues, layer_of, moment_of, outcome_chances
 from dicekit.scorecard.state import ScorecardState
 from dicekit.solver.arrays import Floats, Longs, require_within_limits
-from dicekit.solver.distribution import Distribution
+from dicekit.solver.distribution import Distribution, as_arrays, share_against
 from dicekit.solver.solution import Advice, DuelSolution
 from dicekit.support.caching import cached_property
+from dicekit.support.errors import InvalidInput
 
-__all__ = ["Place", "ScorecardDuel", "ScorecardTarget", "advice_at", "new_place"]
+__all__ = ["ScorecardDuel", "ScorecardTarget", "move_to_win"]
+
+# What takes `move_to_win` about a second. They are counts and no clock, so that a seed repeats.
+_STEPS_A_MOVE = 400_000_000
+_DUEL_BOXES, _SPREAD_BOXES = 7, 6  # open: on both cards together, and on each of two
 
 
-class Place(NamedTuple):
+class _Place(NamedTuple):
     """Where a position is in a table."""
 
     table: ChanceTable
@@ -33,21 +41,21 @@ class Place(NamedTuple):
     cells: Cells
 
 
-def new_place(
+def _new_place(
     model: ScorecardModel,
     state: ScorecardState,
     seats: Sequence[int],
     payoff: Payoff,
     progress: bool | None = False,
     max_cells: float = np.inf,
-) -> Place:
+) -> _Place:
     """Solve the game from the start of the first of one or two seats' next turn."""
     positions, lead, other_layer = _locate(model, state, seats)
     open_boxes = sum(len(state.cards[seat].open) for seat in seats)
     require_within_limits(model.scoring.title, 100 * 2**open_boxes, 0, ASK_LATER)
     trees = [CardTree(model, each) for each in positions]
     table = ChanceTable(trees, lead, payoff, progress, max_cells)
-    return Place(table, 0, Cells.of([[0, other_layer, 0, lead]]))
+    return _Place(table, 0, Cells.of([[0, other_layer, 0, lead]]))
 
 
 def _locate(
@@ -61,7 +69,7 @@ def _locate(
     return (own, other), total - their_total, layer_of(state, seats[1])
 
 
-def _move_values(place: Place, state: ScorecardState, ranking: bool = False) -> dict[Move, float]:
+def _move_values(place: _Place, state: ScorecardState, ranking: bool = False) -> dict[Move, float]:
     table, turn = place.table, place.table.turns[place.turn]
     outcomes = (table.ranking if ranking else table.outcomes)(place.turn, place.cells)
     outcomes = [each.astype(float) for each in outcomes]
@@ -69,7 +77,7 @@ def _move_values(place: Place, state: ScorecardState, ranking: bool = False) -> 
     return TurnValues(turn.tree.model, outcomes, card_bits).by_move(state)
 
 
-def advice_at(place: Place, state: ScorecardState) -> list[Advice]:
+def _advice_at(place: _Place, state: ScorecardState) -> list[Advice]:
     """Rank the moves by their chance, and equal ones by their points."""
     chances = _move_values(place, state)
     ranks = _move_values(place, state, ranking=True) if len(chances) > 1 else chances
@@ -80,15 +88,12 @@ def advice_at(place: Place, state: ScorecardState) -> list[Advice]:
 class _OnDemand(CardSolution):
     """A solution that keeps the last few tables that it has made."""
 
+    _units: Literal["points", "chance"] = "chance"
+
     @property
     def expected(self) -> float:
         """The first player's chance at the start."""
         return self._opening_value()
-
-    @property
-    def units(self) -> Literal["chance"]:
-        """What `expected` counts."""
-        return "chance"
 
     @cached_property
     def _tables(self) -> collections.deque[ChanceTable]:
@@ -98,7 +103,7 @@ class _OnDemand(CardSolution):
     def _goal(self, state: ScorecardState, seat: int) -> tuple[list[int], Payoff]:
         """Return the seats on which a seat's chance depends, in playing order, and the payoff."""
 
-    def _place(self, state: ScorecardState, seat: int) -> Place:
+    def _place(self, state: ScorecardState, seat: int) -> _Place:
         seats, payoff = self._goal(state, seat)
         (own, other), lead, other_layer = _locate(self.model, state, seats)
         for table in tuple(self._tables):
@@ -108,13 +113,13 @@ class _OnDemand(CardSolution):
                 if mine and theirs and theirs[0] == turn.other_level:
                     cells = Cells.of([[mine[1], other_layer, theirs[1], lead]])
                     if table.covers(number, cells):
-                        return Place(table, number, cells)
-        place = new_place(self.model, state, seats, payoff, self._progress)
+                        return _Place(table, number, cells)
+        place = _new_place(self.model, state, seats, payoff, self._progress)
         self._tables.appendleft(place.table)
         return place
 
     def _advise(self, state: ScorecardState) -> list[Advice]:
-        return advice_at(self._place(state, state.seat), state)
+        return _advice_at(self._place(state, state.seat), state)
 
     def _chance(self, state: ScorecardState, seat: int) -> float:
         place = self._place(state, seat)
@@ -217,3 +222,28 @@ class ScorecardDuel(DuelSolution[ScorecardState], _OnDemand):
             return ending_of(state).share(seat)
         chance = self._chance(state, state.seat)
         return chance if seat == state.seat else 1 - chance
+
+
+def move_to_win(for_points: ScorecardSolution, state: ScorecardState) -> Move:
+    """Play the exact duel; else against the spread of the others' totals; else for points."""
+    place = _place_to_win(for_points, state.replace(dice=None, throw=0)) if state.dice else None
+    return (_advice_at(place, state) if place else for_points.advise(state))[0].move
+
+
+@functools.lru_cache(maxsize=8)
+def _place_to_win(for_points: ScorecardSolution, state: ScorecardState) -> _Place | None:
+    """Return the table for a whole turn, from its start."""
+    model, seats = for_points.model, list(map(state.players.index, state.playing))
+    others = [seat for seat in seats if seat != state.seat]
+    open_boxes = [len(state.cards[seat].open) for seat in seats]
+    cells = _STEPS_A_MOVE / turn_work(model.scoring)
+    if len(others) == 1 and sum(open_boxes) <= _DUEL_BOXES:
+        with contextlib.suppress(InvalidInput):
+            return _new_place(model, state, [state.seat, *others], DUEL, max_cells=cells)
+    if others and sum(2**each for each in open_boxes) <= 2 << _SPREAD_BOXES:
+        with contextlib.suppress(InvalidInput):
+            spreads = [as_arrays(for_points.spread_for(state, seat)) for seat in others]
+            low, high = (max(int(totals[end]) for totals, _ in spreads) for end in (0, -1))
+            payoff = Payoff(lambda totals: share_against(totals, spreads), low, high + 1)
+            return _new_place(model, state, [state.seat], payoff, max_cells=cells)
+    return None

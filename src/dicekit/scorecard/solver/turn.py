@@ -54,7 +54,7 @@ class TurnValues:
         scores = roll_scores(state)
         boxes, values = scoring.allowed(summary_of(state.card), scores), dict[Move, float]()
         for box in boxes:
-            extra = sum(e.points for e in scoring.extras_in(box, scores)) if scores.extras else 0
+            extra = scoring.extra_points(box, scores)
             outcome = model.outcome_index[box, scores.points[box], extra]
             values[Score(scoring.names[box])] = outcomes[outcome]
         for box in boxes:
