@@ -76,14 +76,13 @@ class Goal(NamedTuple):
 
     def ending(self, state: State) -> Ending:
         """Return how a finished game ended."""
-        ending, is_own = self.winning(state), self.has_own_payoffs
-        return ending._replace(own_payoffs=self.own_payoffs(state)) if is_own else ending
+        return self.winning(state, self.own_payoffs(state) if self.has_own_payoffs else ())
 
-    def winning(self, state: State) -> Ending:
+    def winning(self, state: State, own_payoffs: tuple[float, ...] = ()) -> Ending:
         """Return how a finished game ended, without asking the rules for their payoffs."""
         winners = tuple(map(state.players.index, state.winners))
         sides = len(set(map(self.side, winners)) if self.teams else winners)
-        return Ending(tuple([card.total for card in state.cards]), winners, sides)
+        return Ending(tuple([card.total for card in state.cards]), winners, sides, own_payoffs)
 
 
 @cached_on_instance

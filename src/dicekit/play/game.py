@@ -99,7 +99,7 @@ class Game(Generic[StateT]):
     ) -> None:
         require_seats(rules, names)
         self._rules, self._referee, self._source = rules, referee_for(rules), source
-        self._no_dice = trusted_dice((), rules.sides, None)
+        self._sides, self._no_dice = rules.sides, trusted_dice((), rules.sides, None)
         self._position = position  # where it began, if not at the start
         cards = CardSource(source, 0, dealt)
         opening = (position, ()) if position else self._referee.begin(names, cards)
@@ -178,7 +178,7 @@ class Game(Generic[StateT]):
                 thrown = self._no_dice
             elif referee.has_plain_dice:
                 seat, turn, count = throw_number(state)
-                thrown = self._source.throw(seat, turn, count, places, self._rules.sides)
+                thrown = self._source.throw(seat, turn, count, places, self._sides)
             else:
                 dice = referee.throw_for(state, move)
                 thrown = self._source.throw_any(*throw_number(state), places, dice)
@@ -186,15 +186,12 @@ class Game(Generic[StateT]):
             if dealt is not None or pending_deals(after):
                 cards = CardSource(self._source, self._cards_dealt, dealt)
                 (after, events), dealing = referee.finish(after, events, cards), cards.finish()
+                self._cards_dealt += len(dealing.cards)
             mover, real = state.players[state.seat], faces is not None and bool(thrown.faces)
-            return self._take(new_step(mover, move, thrown, real, events, state, after, dealing))
-
-    def _take(self, step: Step[StateT]) -> tuple[Event, ...]:
-        self._steps.append(step)
-        self._state = step.after
-        self._revision += 1
-        self._cards_dealt += len(step.dealing.cards)
-        return step.events
+            self._steps.append(new_step(mover, move, thrown, real, events, state, after, dealing))
+            self._state = after
+            self._revision += 1
+            return events
 
     def undo(
         self, force: bool = False, *, player: str | None = None, expect: int | None = None
@@ -243,8 +240,12 @@ class Game(Generic[StateT]):
             state, name = self._state, find_player(name, self.players)
             cards = CardSource(self._source, self._cards_dealt, dealt)
             after, events = self._referee.leave(state, name, cards)
-            fields = name, None, self._no_dice, False, events, state, after, cards.finish()
-            return self._take(new_step(*fields))
+            step = Step(name, None, self._no_dice, False, events, state, after, cards.finish())
+            self._steps.append(step)
+            self._cards_dealt += len(step.dealt)
+            self._state = after
+            self._revision += 1
+            return events
 
     def fork(self, seed: int | str | None = None) -> Self:
         """Return the same game so far, with new dice to come: to try "what if" from here.

@@ -1,6 +1,7 @@
 """One step ahead: where each move of a position leads, and with what chances."""
 
 import contextlib
+import operator
 import random
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, TypeAlias, TypeVar
@@ -30,6 +31,7 @@ __all__ = [
 ]
 
 _Name = TypeVar("_Name", bound=Hashable)
+_total = operator.attrgetter("total")
 
 
 def add_up(names: Iterable[_Name], weights: Iterable[float]) -> dict[_Name, float]:
@@ -48,7 +50,7 @@ def as_chances(names: Iterable[_Name], weights: Sequence[float]) -> dict[_Name, 
 
 def totals_of(state: State) -> tuple[int, ...]:
     """Return the totals by seat."""
-    return tuple([card.total for card in state.cards])
+    return tuple(map(_total, state.cards))
 
 
 def with_points(state: State, seat: int, points: int) -> State:

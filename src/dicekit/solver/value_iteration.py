@@ -9,9 +9,8 @@ For example, in Pig to 2 the mover wins unless they throw a 1, so p = 5/6 + (1 -
 start at 0 and 1. A sweep makes them 5/6 and 1, the next 5/6 and 31/36, and so they close on 6/7.
 """
 
-import functools
 from collections.abc import Sequence
-from typing import Any
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,7 +22,8 @@ from dicekit.support.progress import Advance
 
 __all__ = ["NEGLIGIBLE", "endless_node", "follow_best", "solve_by_seat", "solve_opposed"]
 
-_FEW_MOVES = 4
+_Bounds: TypeAlias = NDArray[np.complex128]
+
 _SWEEPS_PER_CHECK = 3
 NEGLIGIBLE = 1e-14  # a chance of a game that is still going on
 _PRECISION = 1e-11  # of the spread of the payoffs. Errors add up, to less than a hundred times this
@@ -47,27 +47,46 @@ def endless_node(stages: Sequence[Edges], count: int) -> int | None:
     return None
 
 
-class _Chooser:
-    """Takes each node's best move, for both bounds at once."""
+def _blocks(starts: Ints) -> tuple[list[tuple[Ints, NDArray[np.bool_]]], Ints]:
+    """Lay sparse rows of about one length side by side, which is much quicker than `reduceat`.
+
+    Return each block's items by (place, row), with whether they are no padding; and where each row
+    is among those of all blocks.
+    """
+    lengths, blocks = np.diff(starts), []
+    sizes = np.ceil(2 * np.log2(lengths)).astype(np.int8)
+    for size in np.flatnonzero(np.bincount(sizes)):
+        rows = np.flatnonzero(sizes == size)
+        places = np.arange(lengths[rows].max())[:, None]
+        blocks.append((starts[rows] + places % lengths[rows], places < lengths[rows]))
+    order = np.empty_like(lengths)
+    order[sizes.argsort(kind="stable")] = np.arange(len(lengths))
+    return blocks, order
+
+
+class _Sweep:
+    """Gives some nodes the mean of their best move, for both bounds at once."""
 
     def __init__(self, edges: Edges, signs: Floats) -> None:
-        self._signs = signs[edges.nodes]
+        blocks, order = _blocks(edges.edge_starts)
+        self._edges = [
+            (edges.targets[items].astype(np.intp), (edges.chances[items] * is_real).repeat(2, 1))
+            for items, is_real in blocks
+        ]
+        self._moves = order[edges.moves]
         self._shifts = edges.shifts[0, edges.moves] * (1 + 1j) if len(edges.shifts) else None
+        self._signs = signs[edges.nodes]
         self._move_signs = edges.by_move(self._signs)
-        self._firsts, counts = edges.move_starts[:-1], np.diff(edges.move_starts)
-        # With few moves, a pass for each node's nth is much quicker than `reduceat`.
-        few = range(counts.max() if counts.max() <= _FEW_MOVES else 0)
-        self._nths = [self._firsts + np.minimum(n, counts - 1) for n in few]
+        self._choices, self._nodes = _blocks(edges.move_starts)
 
-    def __call__(self, by_move: NDArray[np.complex128]) -> NDArray[np.complex128]:
+    def __call__(self, bounds: _Bounds) -> _Bounds:
+        means = [np.einsum("ij,ij->j", bounds.take(to).view(float), p) for to, p in self._edges]
+        by_move = np.concatenate(means).view(complex).take(self._moves)
         if self._shifts is not None:
             by_move += self._shifts
         by_move *= self._move_signs
-        if self._nths:
-            pairs = functools.reduce(np.maximum, (by_move.take(n).view(float) for n in self._nths))
-        else:
-            pairs = np.maximum.reduceat(by_move.view(float).reshape(-1, 2), self._firsts)
-        best: NDArray[np.complex128] = pairs.ravel().view(complex) * self._signs
+        most = [by_move.take(moves).view(float).max(axis=0) for moves, _ in self._choices]
+        best: _Bounds = np.concatenate(most).view(complex).take(self._nodes) * self._signs
         return best
 
 
@@ -99,20 +118,20 @@ def _most_steps(edges: Edges, count: int) -> float:
     raise _seldom_ends()
 
 
-def _close_bounds(edges: Edges, bounds: NDArray[Any], signs: Floats, tolerance: float) -> None:
-    best, visits, last_gap = _Chooser(edges, signs), 0, np.inf
+def _close_bounds(edges: Edges, bounds: _Bounds, signs: Floats, tolerance: float) -> None:
+    best, visits, last_gap = _Sweep(edges, signs), 0, np.inf
     patience = _PATIENCE + len(edges.nodes)
     for sweep in range(1, _MAX_SWEEPS):
-        bounds[edges.nodes] = new = best(edges.means(bounds))
+        bounds[edges.nodes] = new = best(bounds)
         if sweep % _SWEEPS_PER_CHECK and sweep % patience:
             continue
         settled = new.imag - new.real <= tolerance
-        if 4 * np.count_nonzero(settled) > len(settled):
+        if 2 * np.count_nonzero(settled) > len(settled):
             bounds[edges.nodes[settled]] = (new.real + new.imag)[settled] * (0.5 + 0.5j)
             if settled.all():
                 return
             edges = edges.only(np.flatnonzero(~settled))
-            best = _Chooser(edges, signs)
+            best = _Sweep(edges, signs)
         if (visits := visits + _SWEEPS_PER_CHECK * len(edges.targets)) > _MAX_EDGE_VISITS:
             break
         if not sweep % patience:
