@@ -10,7 +10,7 @@ from dicekit.core.state import StateT
 from dicekit.play.game import Game
 from dicekit.rules.referee import referee_for, traits_of
 from dicekit.rules.ruleset import RuleSet
-from dicekit.support.extras import requires_extra
+from dicekit.support.errors import requires_extra
 
 with requires_extra("dicekit.strategies", "hypothesis"):
     from hypothesis import strategies as st

@@ -1,7 +1,7 @@
 import pytest
 
 from dicekit import MissingExtra
-from dicekit.support.extras import requires_extra
+from dicekit.support.errors import requires_extra
 
 
 @pytest.mark.parametrize("code", ["import attrs.newer_module", "from attrs import newer_name"])

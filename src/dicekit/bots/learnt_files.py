@@ -17,8 +17,7 @@ from dicekit.core.moves import Move
 from dicekit.core.plain_data import plain_data
 from dicekit.core.state import State
 from dicekit.rules.ruleset import RuleSet
-from dicekit.support.errors import DicekitError
-from dicekit.support.warning import warn
+from dicekit.support.errors import DicekitError, warn
 
 if TYPE_CHECKING:
     from dicekit.solver import LearntSolution

@@ -7,7 +7,7 @@ from pathlib import Path
 import attrs
 
 from dicekit.cli.arguments import GAME_HELP, add_settings, file_named, pairs_of, seconds
-from dicekit.support.extras import requires_extra
+from dicekit.support.errors import requires_extra
 from dicekit.web.settings import Settings
 
 __all__ = ["add_arguments", "run"]

@@ -9,7 +9,7 @@ from typing import Any
 
 import attrs
 
-from dicekit.support.errors import InvalidInput
+from dicekit.support.errors import InvalidInput, warn
 from dicekit.support.inputs import (
     as_int,
     items_of,
@@ -19,7 +19,6 @@ from dicekit.support.inputs import (
     whole_number,
 )
 from dicekit.support.limits import MAX_CUP, MAX_DICE, MAX_OPTION, MAX_SIDES, MAX_WEIGHT
-from dicekit.support.warning import warn
 from dicekit.support.wording import quoted
 
 __all__ = ["Die", "Draw", "fair_die", "given_values", "kind_name", "read_dice"]

@@ -11,10 +11,9 @@ import attrs
 from dicekit.core.dice import Dice, DiceLike, dice_of, picked, special_kinds
 from dicekit.core.notation.faces import no_such_faces
 from dicekit.core.notation.kinds import leftmost_places, read_places
-from dicekit.support.errors import InvalidInput
+from dicekit.support.errors import InvalidInput, warn
 from dicekit.support.inputs import items_of, whole_number
 from dicekit.support.limits import MAX_DICE, MAX_SIDES
-from dicekit.support.warning import warn
 from dicekit.support.wording import join_words, quoted
 
 __all__ = ["Hold", "as_hold", "every_hold", "leftmost", "leftmost_twin", "missing_die"]

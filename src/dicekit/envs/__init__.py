@@ -5,7 +5,7 @@ Gymnasium.
 """
 
 from dicekit.play.replay import BUILT_IN
-from dicekit.support.extras import requires_extra
+from dicekit.support.errors import requires_extra
 
 with requires_extra("dicekit.envs", "gymnasium", "pettingzoo", "numpy"):
     import gymnasium

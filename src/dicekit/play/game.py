@@ -35,12 +35,11 @@ from dicekit.play.seeds import SeededDice, read_seed
 from dicekit.play.view import board_view, events_view, position_view
 from dicekit.rules.referee import game_over, referee_for, require_rules
 from dicekit.rules.ruleset import RuleSet, require_seats
-from dicekit.support.errors import BadSave, DicekitError, IllegalMove, InvalidInput
+from dicekit.support.errors import BadSave, DicekitError, IllegalMove, InvalidInput, warn
 from dicekit.support.files import write_atomically
 from dicekit.support.inputs import as_int, read_path, require_instance, whole_number
 from dicekit.support.limits import MAX_SAVE_BYTES
 from dicekit.support.players import ByPlayer, find_player, read_players
-from dicekit.support.warning import warn
 from dicekit.support.wording import join_words, quoted
 
 __all__ = ["Game", "dealt_cards", "game_from"]

@@ -1,6 +1,6 @@
 """Perfect play for any rules, and learnt play for large ones. This needs the `solver` extra."""
 
-from dicekit.support.extras import requires_extra
+from dicekit.support.errors import requires_extra
 
 with requires_extra("dicekit.solver", "numpy", "platformdirs", "tqdm"):
     from dicekit.solver import cache as _cache  # noqa: F401 (so that a missing package shows now)

@@ -1,5 +1,11 @@
-"""The errors that dicekit raises."""
+"""The errors that dicekit raises, and its warnings."""
 
+import contextlib
+import inspect
+import sys
+import warnings
+from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import attrs
@@ -12,8 +18,11 @@ __all__ = [
     "MissingExtra",
     "NoSuchIndex",
     "NoSuchKey",
+    "requires_extra",
+    "warn",
 ]
 
+_OUR_CODE = str(Path(__file__).parent.parent), "<attrs"
 # Only the fields are frozen: test runners and executors attach things of their own to errors.
 _READ_ONLY = attrs.setters.frozen
 
@@ -71,3 +80,27 @@ class NoSuchKey(InvalidInput, KeyError):
 
 class NoSuchIndex(InvalidInput, IndexError):
     """`InvalidInput` from a sequence, where Python's protocols expect an `IndexError`."""
+
+
+@contextlib.contextmanager
+def requires_extra(feature: str, *packages: str) -> Iterator[None]:
+    """Turn a failed import of one of these packages into the command that installs them all."""
+    try:
+        yield
+    except ImportError as error:
+        package = (error.name or "").partition(".")[0]
+        if package not in packages:
+            raise
+        is_installed = sys.modules.get(package) is not None  # so it lacks a part that is newer
+        needs, flag = (f"a newer {package}", "--upgrade ") if is_installed else (package, "")
+        # Never "pip install dicekit[...]": on PyPI that name is someone else's.
+        command = f"python -m pip install {flag}{' '.join(packages)}"
+        raise MissingExtra(f"{feature} needs {needs}. Install it with: {command}") from error
+
+
+def warn(message: str) -> None:
+    """Issue a `UserWarning` from the nearest caller outside dicekit."""
+    frame, level = inspect.currentframe(), 1
+    while frame is not None and frame.f_code.co_filename.startswith(_OUR_CODE):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, stacklevel=level)

@@ -10,7 +10,7 @@ import threading
 from collections.abc import Callable, Iterator
 from typing import Any, TypeAlias
 
-from dicekit.support.extras import requires_extra
+from dicekit.support.errors import requires_extra
 
 __all__ = ["Advance", "no_progress", "progress_bar"]
 

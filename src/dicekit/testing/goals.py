@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from dicekit.core.goal import Ending, ending_of, goal_of
 from dicekit.core.state import State
-from dicekit.support.warning import warn
+from dicekit.support.errors import warn
 
 __all__ = ["warn_of_undeclared_goal"]
 

@@ -13,7 +13,7 @@ from dicekit.play.game import Game, game_from
 from dicekit.play.log import sentences
 from dicekit.play.view import seen_as_mover
 from dicekit.rules.referee import referee_for, traits_of
-from dicekit.support.warning import warn
+from dicekit.support.errors import warn
 from dicekit.support.wording import quoted
 
 __all__ = ["check_secrets", "require"]

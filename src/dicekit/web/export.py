@@ -21,7 +21,7 @@ from dicekit.board.html import STYLE
 from dicekit.bots.best import LEARNER
 from dicekit.bots.general import has_solver
 from dicekit.core.plain_data import plain_data
-from dicekit.support.warning import warn
+from dicekit.support.errors import warn
 from dicekit.support.wording import join_words
 from dicekit.table import Lineup
 from dicekit.web.in_page import OWN_FOLDER

@@ -10,7 +10,7 @@ from typing import Any
 from dicekit.simulation.design.findings import fairest_of, side_name
 from dicekit.simulation.design.games import STAGES
 from dicekit.simulation.design.row import Row
-from dicekit.support.extras import requires_extra
+from dicekit.support.errors import requires_extra
 
 with requires_extra("the report's page", "matplotlib"):
     import matplotlib

@@ -22,11 +22,10 @@ from dicekit.solver.learning.method import Method
 from dicekit.solver.learning.self_play import SelfPlay
 from dicekit.solver.solution import Advice, Solution
 from dicekit.support.caching import cached_property
-from dicekit.support.errors import BadSave, DicekitError, InvalidInput
+from dicekit.support.errors import BadSave, DicekitError, InvalidInput, warn
 from dicekit.support.inputs import read_count, read_path, read_seconds, require_instance
 from dicekit.support.players import read_players
 from dicekit.support.progress import progress_bar
-from dicekit.support.warning import warn
 from dicekit.support.wording import pluralize
 
 __all__ = ["LearntSolution", "learn", "load", "load_fresh"]
