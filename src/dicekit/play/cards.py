@@ -9,7 +9,7 @@ from dicekit.play.seeds import SeededDice
 from dicekit.support.errors import BadSave
 from dicekit.support.wording import quoted
 
-__all__ = ["NO_CARDS", "CardSource", "Dealing", "DealtCard", "SavedCards"]
+__all__ = ["NO_CARDS", "CardSource", "Dealing", "DealtCard"]
 
 
 class DealtCard(NamedTuple):
@@ -35,20 +35,15 @@ class Dealing(NamedTuple):
 NO_CARDS = Dealing()
 
 
-class SavedCards(NamedTuple):
-    """Stands for `dealt=` when a saved step is played again."""
-
-    dealing: Dealing
-
-
 class CardSource:
-    """Picks and notes the cards of one step. `count` cards have been dealt before it."""
+    """Picks and notes the cards of one step. `count` cards have been dealt before it.
 
-    def __init__(
-        self, seeded: SeededDice, count: int, given: Iterable[object] | SavedCards | None
-    ) -> None:
+    `given` are real cards, or the `Dealing` of a saved step that is played again.
+    """
+
+    def __init__(self, seeded: SeededDice, count: int, given: Iterable[object] | None) -> None:
         self._seeded, self._count, self._cards = seeded, count, list[DealtCard]()
-        self._saved = given.dealing if isinstance(given, SavedCards) else None
+        self._saved = given if isinstance(given, Dealing) else None
         self._real = None if given is None or self._saved is not None else RealCards(given)
 
     def __call__(self, pile: Pile) -> int:

@@ -27,7 +27,7 @@ from dicekit.core.notation.moves import by_own_text
 from dicekit.core.scorecard import Scorecard
 from dicekit.core.state import State, StateT, standings_of
 from dicekit.play import replay, save_format
-from dicekit.play.cards import NO_CARDS, CardSource, DealtCard, SavedCards
+from dicekit.play.cards import NO_CARDS, CardSource, DealtCard
 from dicekit.play.history import Step, new_step
 from dicekit.play.revisions import Undone
 from dicekit.play.secrets import revealed_dice
@@ -523,7 +523,7 @@ class Game(Generic[StateT]):
     ) -> None:
         source = SeededDice(read_seed(saved.seed), saved.daily)
         try:
-            self._start(rules, saved.players, source, position, SavedCards(saved.opening))
+            self._start(rules, saved.players, source, position, saved.opening)
         except InvalidInput as error:
             raise BadSave(f'"players": {error}') from error
         except BadSave as error:
@@ -538,7 +538,7 @@ class Game(Generic[StateT]):
         self._revision, self._undone = saved.revision, saved.undone
 
     def _play_saved(self, saved: save_format.SavedMove) -> None:
-        dealt = SavedCards(saved.dealing)
+        dealt = saved.dealing
         if saved.text is None:
             self.leave(saved.player, dealt=dealt)
             return
