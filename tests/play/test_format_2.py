@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dicekit import BadSave, Die, Farkle, Game, Roll, option
-from dicekit.play.revisions import Undone
+from dicekit.play.history import Undone
 from tests.helpers import ROOT, advance, error_of
 from tests.special_dice import DEVIL, ELM, OAK, PIE, Forage
 

@@ -28,8 +28,7 @@ from dicekit.core.scorecard import Scorecard
 from dicekit.core.state import State, StateT, standings_of
 from dicekit.play import replay, save_format
 from dicekit.play.cards import NO_CARDS, CardSource, DealtCard
-from dicekit.play.history import Step, new_step
-from dicekit.play.revisions import Undone
+from dicekit.play.history import Step, Undone, new_step
 from dicekit.play.secrets import revealed_dice
 from dicekit.play.seeds import SeededDice, read_seed
 from dicekit.play.view import board_view, events_view, position_view

@@ -1,7 +1,7 @@
-"""The record of a game."""
+"""The record of a game: its steps, and which revisions were taken back."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, Generic
+from typing import Any, Generic, NamedTuple
 
 import attrs
 
@@ -13,7 +13,7 @@ from dicekit.core.state import StateT
 from dicekit.play.cards import NO_CARDS, Dealing
 from dicekit.support.fast_attrs import fast_constructor
 
-__all__ = ["Step", "new_step", "transcript"]
+__all__ = ["Step", "Undone", "new_step", "transcript"]
 
 
 @attrs.frozen
@@ -59,3 +59,35 @@ def transcript(steps: Sequence[Step[Any]], most: int = 200) -> str:
         faces += f" -> {', '.join(map(card_name, step.dealt))}" * bool(step.dealt)
         lines.append(f"  {step.player}: {'leaves' if step.move is None else step.move}{faces}")
     return "\n".join(lines)
+
+
+class Undone(NamedTuple):
+    """Each revision is a move or an undo. Those outside the `spans` are the moves that stand.
+
+    Attributes:
+        spans: Rising pairs of revisions: a move, and the undo that took it back. All that came
+            between them was taken back too.
+        known_from: The spans before this revision are a guess, as an old save did not hold them.
+    """
+
+    spans: tuple[tuple[int, int], ...] = ()
+    known_from: int = 0
+
+    @classmethod
+    def guessed(cls, revision: int, moves: int) -> "Undone":
+        """Return what can be said of a game of which only these two counts are known."""
+        return cls(((1, revision - moves),), revision) if revision > moves else cls()
+
+    def after_undo(self, revision: int) -> "Undone":
+        """Return this with the last move that stands taken back, in a game at `revision`."""
+        move, kept = revision, len(self.spans)
+        while kept and self.spans[kept - 1][1] == move:
+            kept -= 1
+            move = self.spans[kept][0] - 1
+        return self._replace(spans=(*self.spans[:kept], (move, revision + 1)))
+
+    def moves_up_to(self, revision: int) -> int | None:
+        """Return how many moves the game had at a revision, or None unless they all still stand."""
+        if 0 < revision < self.known_from or any(a <= revision < b for a, b in self.spans):
+            return None
+        return revision - sum(last - first + 1 for first, last in self.spans if last <= revision)

@@ -10,7 +10,7 @@ import attrs
 
 from dicekit.core.plain_data import plain_data
 from dicekit.play.cards import NO_CARDS, Dealing, DealtCard
-from dicekit.play.revisions import Undone
+from dicekit.play.history import Undone
 from dicekit.play.seeds import read_seed
 from dicekit.support.errors import BadSave, InvalidInput
 from dicekit.support.limits import MAX_SAVE_BYTES
