@@ -10,7 +10,7 @@ start at 0 and 1. A sweep makes them 5/6 and 1, the next 5/6 and 31/36, and so t
 """
 
 from collections.abc import Sequence
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,7 +22,7 @@ from dicekit.support.progress import Advance
 
 __all__ = ["NEGLIGIBLE", "endless_node", "follow_best", "solve_by_seat", "solve_opposed"]
 
-_Bounds: TypeAlias = NDArray[np.complex128]
+_Bounds: TypeAlias = NDArray[np.complexfloating[Any, Any]]
 
 _SWEEPS_PER_CHECK = 3
 NEGLIGIBLE = 1e-14  # a chance of a game that is still going on
