@@ -191,6 +191,8 @@ def in_any_order(dice: Dice) -> Hashable:
     """Return a value that is equal for the same dice in another order."""
     if dice._kinds is None:
         return tuple(sorted(dice.faces))
+    if len(dice._kinds) == dice._kinds.count(dice._kinds[0]):  # quicker, as dice hash slowly
+        return dice._kinds[0], *sorted(dice.faces)
     return frozenset(Counter(zip(dice.faces, dice._kinds, strict=True)).items())
 
 

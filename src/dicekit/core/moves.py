@@ -1,5 +1,6 @@
 """What a player can do."""
 
+import functools
 import re
 from collections.abc import Callable
 
@@ -7,6 +8,7 @@ import attrs
 
 from dicekit.core.dice import Dice
 from dicekit.core.hold import Hold, as_hold, leftmost_twin
+from dicekit.support.fast_attrs import fast_astuple
 from dicekit.support.inputs import box_name
 
 __all__ = ["Bank", "Move", "Roll", "Score", "Strike", "kind_of", "text_of", "with_leftmost_hold"]
@@ -16,7 +18,12 @@ _WORD_START = re.compile("(?<=[a-z0-9])(?=[A-Z])")
 
 def kind_of(value: object, separator: str = "_") -> str:
     """Return the words of a value's class name: a `HotDice` is `Hot_Dice`."""
-    return _WORD_START.sub(separator, type(value).__name__)
+    return _words(type(value).__name__, separator)
+
+
+@functools.lru_cache(maxsize=1024)
+def _words(name: str, separator: str) -> str:
+    return _WORD_START.sub(separator, name)
 
 
 @attrs.frozen
@@ -39,7 +46,7 @@ class Move:
 def text_of(move: Move, wording: Callable[[object], str]) -> str:
     """Return a move's kind, and then each of its fields in some wording."""
     words = [kind_of(move, " ").lower()]
-    for value in attrs.astuple(move, recurse=False):
+    for value in fast_astuple(move):
         if not isinstance(value, Hold):
             words.append(wording(value))
         elif value:

@@ -18,6 +18,7 @@ from dicekit.core.asking import as_mover, seats_to_move, with_first_waiting_play
 from dicekit.core.boxes import boxes_of
 from dicekit.core.chances import Throw
 from dicekit.core.dealing import pending_deals
+from dicekit.core.definition.overriding import defines
 from dicekit.core.dice import Dice, DiceLike, exact_dice
 from dicekit.core.die import Die, Draw, fair_die
 from dicekit.core.events import Event, GameOver, as_told
@@ -74,6 +75,7 @@ class Referee(Generic[StateT]):
         self.traits = Traits(rules, self)
         # A family's own `check` refuses exactly what its `moves` leaves out, and is far quicker.
         self._trusts_check = not {"moves", "check", "throws"} & self.traits.overridden
+        self._has_own_check = self._trusts_check or defines(rules, "check")
         self.has_plain_dice = "dice_for" not in self.traits.overridden and has_plain_dice(rules)
         self._throw = functools.lru_cache(maxsize=4096)(self._make_throw)
         self._plain_throw = functools.cache(
@@ -170,7 +172,8 @@ class Referee(Generic[StateT]):
         rules = self._rules
         if isinstance(move, _BOX_MOVES) and move.category not in self._box_names:
             move = self._by_own_name(move)
-        rules.check(state, move)
+        if self._has_own_check:  # the default one is `as_listed`
+            rules.check(state, move)
         if self._trusts_check:
             return move, rules.throws(state, move)
         move = self.as_listed(state, move)

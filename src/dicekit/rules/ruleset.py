@@ -31,6 +31,7 @@ from dicekit.rules.default_board import default_board
 from dicekit.rules.features.default import default_features
 from dicekit.rules.referee import referee_for, traits_of
 from dicekit.support.errors import InvalidInput
+from dicekit.support.fast_attrs import fast_astuple
 from dicekit.support.limits import MAX_PLAYERS
 from dicekit.support.wording import span
 
@@ -155,9 +156,7 @@ class RuleSet(abc.ABC, Generic[StateT]):
         need not say who is playing or asked, nor totals that no rule reads. The default, the whole
         state, is right but soon too large.
         """
-        return (
-            state if self.order_matters else _with_dice_sorted(attrs.astuple(state, recurse=False))
-        )
+        return state if self.order_matters else _with_dice_sorted(fast_astuple(state))
 
     def seen_by(self, state: StateT, player: str | None) -> StateT:
         """Return the position with all blanked that a player, or an onlooker (None), may not see.
@@ -305,10 +304,9 @@ _DICELESS = frozenset({int, bool, str, type(None)})
 def _with_dice_sorted(value: object) -> Hashable:
     """Return a value with all the dice in it sorted."""
     if isinstance(value, tuple):
-        is_flat = _DICELESS.issuperset(map(type, value))
-        return value if is_flat else tuple(map(_with_dice_sorted, value))
-    if type(value) in _DICELESS:  # most values, and much quicker to tell than the kinds below
-        return value
+        if _DICELESS.issuperset(map(type, value)):  # most values, and much quicker to tell
+            return value
+        return tuple([x if type(x) in _DICELESS else _with_dice_sorted(x) for x in value])
     if isinstance(value, Dice):
         return in_any_order(value)
     if isinstance(value, Scorecard):

@@ -4,15 +4,30 @@ A frozen class sets each field through `object.__setattr__`. The functions gener
 instance of an unfrozen subclass, which Python does quickly, and then give it the real class.
 """
 
+import functools
+import operator
 from collections.abc import Callable
 from typing import Any, TypeVar
 
 import attrs
 
-__all__ = ["fast_constructor", "fast_replace", "fast_replace_method", "fast_setter"]
+__all__ = ["fast_astuple", "fast_constructor", "fast_replace", "fast_replace_method", "fast_setter"]
 
 _T = TypeVar("_T")
 _UNCHANGED = object()
+
+
+def fast_astuple(instance: Any) -> tuple[Any, ...]:
+    """Return an instance's fields, as `attrs.astuple` does with `recurse=False`."""
+    return _field_reader(instance.__class__)(instance)
+
+
+@functools.lru_cache(maxsize=1024)
+def _field_reader(kind: Any) -> Callable[[object], tuple[Any, ...]]:
+    names = [field.name for field in _fields(kind)]
+    if len(names) > 1:  # for which alone `attrgetter` gives a tuple
+        return operator.attrgetter(*names)
+    return lambda instance: tuple([getattr(instance, name) for name in names])
 
 
 def fast_constructor(kind: type[_T]) -> Callable[..., _T]:

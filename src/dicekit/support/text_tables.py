@@ -33,5 +33,7 @@ def html_table(rows: Sequence[Sequence[str]], header: Sequence[str] = (), title:
 
 def width_of(text: str) -> int:
     """Return the columns that a terminal gives this text."""
+    if text.isascii():
+        return len(text)
     visible = (c for c in text if unicodedata.category(c) not in ("Mn", "Me", "Cf"))
     return sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in visible)

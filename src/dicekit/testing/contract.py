@@ -6,8 +6,6 @@ import random
 from collections import Counter
 from typing import Any
 
-import attrs
-
 from dicekit.core.asking import as_mover, seats_to_move, throw_number
 from dicekit.core.events import Event
 from dicekit.core.moves import Move
@@ -23,6 +21,7 @@ from dicekit.search.graph import Graph
 from dicekit.search.key_check import KeyCheck, merges_positions
 from dicekit.search.size_limit import MAX_GRAPH_BYTES, SizeLimit
 from dicekit.support.errors import DicekitError, InvalidInput
+from dicekit.support.fast_attrs import fast_astuple
 from dicekit.support.inputs import read_count
 from dicekit.support.limits import MAX_MOVES
 from dicekit.testing.goals import warn_of_undeclared_goal
@@ -125,12 +124,15 @@ class _Trial:
         game: Game[State] = Game(self.rules, self.players, self.seed)
         self.game = game
         leaves_at = self.rng.randrange(30) if someone_leaves else None
+        saved_at = self.rng.randrange(30)
         for number in range(max_moves):
             if game.over:
                 break
             state, before = game.state, _snapshot(game.state)
-            if number & (number - 1) == 0:  # ever more rarely, as this replays the game
-                self.check_save_and_view(game)
+            if number & (number - 1) == 0:  # ever more rarely
+                self.check_views(game, [self.rng.choice([None, *game.players])])
+            if number == saved_at:
+                self.check_save(game)
             is_waited_for = someone_leaves and len(game.to_move) > 1 and self.rng.random() < 0.2
             if (number == leaves_at or is_waited_for) and not state.left:
                 name = self.rng.choice(game.to_move if is_waited_for else state.playing)
@@ -145,7 +147,8 @@ class _Trial:
             set(game.winners) <= set(game.players) - set(game.state.left),
             "a winner is not in the game.",
         )
-        self.check_save_and_view(game)
+        self.check_views(game, [None, *game.players])
+        self.check_save(game)
         traits_of(self.rules).payoffs(game.state)  # which refuses payoffs of the wrong shape
         return game.state
 
@@ -197,13 +200,15 @@ class _Trial:
             f"{str(move)!r} with the faces {list(faces)} does not give the same result every time.",
         )
 
-    def check_save_and_view(self, game: Game[Any]) -> None:
-        json.dumps([game.view(player) for player in (None, *game.players)])
+    def check_views(self, game: Game[Any], readers: list[str | None]) -> None:
+        json.dumps([game.view(player) for player in readers])
         for key in sorted(VIEW_KEYS.intersection(self.rules.view(game.state))):
             raise AssertionError(f"a view has its own {key!r}. Give your field another name.")
-        for player in None, *game.players:
+        for player in readers:
             board = game.board(player)
             require(str(board) and board.html(), "a board is empty.")
+
+    def check_save(self, game: Game[Any]) -> None:
         twin = Game.from_json(game.to_json(), self.rules)
         same = twin.state == game.state and twin.events == game.events
         require(same, "the saved game does not open as the same game.")
@@ -215,7 +220,7 @@ def _picking(share: float) -> Pick:
 
 def _snapshot(state: State) -> object:
     try:
-        return hash(state), attrs.astuple(state, recurse=False)
+        return hash(state), fast_astuple(state)
     except TypeError as error:
         raise AssertionError(
             f"a state must be hashable, so that it cannot be changed in place ({error}). "

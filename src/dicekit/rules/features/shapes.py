@@ -16,6 +16,7 @@ import attrs
 from dicekit.core.dice import Dice, special_kinds
 from dicekit.core.hold import Hold
 from dicekit.core.pile import Pile
+from dicekit.support.fast_attrs import fast_astuple
 
 __all__ = ["Shape", "Writer", "is_always_sorted", "shape_of", "writer_for"]
 
@@ -123,7 +124,7 @@ def _collection_shape(
 
 
 def _fields(record: Any) -> tuple[Any, ...]:
-    return record if isinstance(record, tuple) else attrs.astuple(record, recurse=False)
+    return record if isinstance(record, tuple) else fast_astuple(record)
 
 
 def _commonest(values: Sequence[object]) -> list[str]:

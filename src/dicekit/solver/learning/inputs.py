@@ -6,7 +6,6 @@ import random
 from collections.abc import Sequence
 from typing import Any
 
-import attrs
 import numpy as np
 
 from dicekit.core.chances import Throw
@@ -23,6 +22,7 @@ from dicekit.rules.ruleset import RuleSet
 from dicekit.solver.learning.comparisons import compared, linear_numbers, plan_for
 from dicekit.solver.learning.network import Singles
 from dicekit.support.errors import InvalidInput
+from dicekit.support.fast_attrs import fast_astuple
 from dicekit.support.limits import MAX_FEATURES
 
 __all__ = ["Inputs", "details_for", "sample_for", "with_held_dice"]
@@ -92,7 +92,7 @@ def _as_array(values: list[Any]) -> Singles:
 
 def with_held_dice(move: Move, dice: Dice | None) -> tuple[Move, Dice]:
     """Return a move, and the dice that it holds."""
-    holds = (each for each in attrs.astuple(move, recurse=False) if isinstance(each, Hold))
+    holds = (each for each in fast_astuple(move) if isinstance(each, Hold))
     places = [place for place in next(holds, ()) if place < len(dice or ())]
     return move, picked(dice, places) if dice else Dice(())
 
