@@ -179,13 +179,12 @@ class Scorecard(Mapping[str, int | None]):
                 f"a card of {self.rules.title} has only its boxes. Use score, enter or strike.",
                 "unknown_box",
             )
-        if type(points) is not int or not -_MAX_ENTRY <= points <= _MAX_ENTRY:
-            points = whole_number(
-                points, "an entry's points", -_MAX_ENTRY, _MAX_ENTRY, "bad_points"
-            )
-        label = _label(label) if type(label) is str else _label.__wrapped__(label)
-        entry = _entry(label, points, None if dice is None else Dice(dice, self.rules.sides), ())
-        return _card(self.rules, _just_total(self._summary.total + points), (entry, self._log))
+        can_be_cached = type(label) is str and type(points) is int
+        entry = _line(label, points) if can_be_cached else _line.__wrapped__(label, points)
+        if dice is not None:
+            entry = _entry(entry.label, entry.points, Dice(dice, self.rules.sides), ())
+        summary = _just_total(self._summary.total + entry.points)
+        return _card(self.rules, summary, (entry, self._log))
 
     def _find(self, category: str) -> tuple[Pad, int]:
         boxes = boxes_of(self.rules)
@@ -277,9 +276,10 @@ def with_entry(card: Scorecard, entry: Entry, summary: CardSummary) -> Scorecard
     return _card(card.rules, summary, (entry, card._log))
 
 
-@functools.lru_cache(maxsize=256)
-def _label(label: str) -> str:
-    return printable_name(label, "an entry's label", "bad_points")
+@functools.lru_cache(maxsize=1024)
+def _line(label: str, points: int) -> Entry:
+    points = whole_number(points, "an entry's points", -_MAX_ENTRY, _MAX_ENTRY, "bad_points")
+    return _entry(printable_name(label, "an entry's label", "bad_points"), points, None, ())
 
 
 @functools.lru_cache(maxsize=1024)

@@ -77,19 +77,20 @@ class Graph:
         """Return the `node` of each position."""
         states, index, twins, nodes = self.states, self.index, self.twins, []
         plain_key, full_key = self.transitions.search_key, self.transitions.key
+        count = len(states)
         for state in positions:
             key = plain_key(state) if is_plain(state) else full_key(state)
             try:
-                node = index.get(key)
+                node = index.setdefault(key, count)
             except TypeError as error:
                 raise InvalidInput(
                     f"a state and its search_key must be hashable ({error}). Use tuples, not "
                     "lists.",
                     "bad_rules",
                 ) from error
-            if node is None:
-                node = index[key] = len(states)
+            if node == count:
                 states.append(state)
+                count += 1
             else:
                 twins[node] = state
             nodes.append(node)
