@@ -186,6 +186,25 @@ def test_refusals_name_what_works():
     assert "same sum" in error_of(solve_duel, unopposed()).message
 
 
+def test_a_game_of_very_many_small_rounds_is_refused_before_it_is_walked(monkeypatch):
+    def apply(self, state, move, thrown):
+        state = state.replace_own(shown=move.number + 1).answered()
+        if state.waiting:
+            return state, []
+        winner, cards = len(set(state.shown)) - 1, [*state.cards]
+        cards[winner] = cards[winner].add("win", 1)
+        state = state.replace(cards=tuple(cards), shown=(0, 0))
+        return state.finish() if cards[winner].total == 5000 else state.ask(), []
+
+    def search_key(self, state):
+        return state.shown, *state.totals.values()
+
+    hooks = {"moves": lambda *_: [*map(Show, range(6))], "throws": lambda *_: ()}
+    series = variant(Match, apply=apply, search_key=search_key, **hooks)
+    monkeypatch.setattr(module, "Tree", None)
+    assert error_of(solve_duel, series(), max_positions=60_000).code == "too_large"
+
+
 def test_a_game_that_one_side_can_drag_on_for_ever_is_refused():
     def apply(self, state, move, thrown):
         after, _ = Match.apply(self, state, move, thrown)

@@ -1,6 +1,7 @@
 """One step ahead in a game with secrets: every outcome with its events, and what a player sees."""
 
 import functools
+import itertools
 import random
 from collections import Counter, deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
@@ -144,6 +145,18 @@ class Steps:
                 following, done = following + self._following(secret[done]), done + 1
             if done:
                 levels.append((following, scale * len(secret) / done))
+        if waiting and (sampled := len(rounds) - len(waiting)) > _TYPICAL_ROUNDS:
+            self._require_few_rounds(rounds, _MARGIN * self.max_positions * sampled / size)
+
+    def _require_few_rounds(self, rounds: set[Hashable], most: float) -> None:
+        """Add the rounds of random games, which go far deeper than the sample, and count them."""
+        moves = self.max_positions // 10
+        games = self.referee.random_play(len(self.players), random.Random(0), moves)
+        for state, _ in itertools.islice(games, moves):
+            if not (state.over or self._seems_secret(state)):
+                rounds.add(self.key(state))
+                if len(rounds) > most:
+                    raise self.too_large()
 
     def _seems_secret(self, state: State) -> bool:
         """Say whether a field is blanked for someone, and is not as it was at the start."""
