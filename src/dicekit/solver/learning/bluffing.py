@@ -25,8 +25,8 @@ from dicekit.solver.learning.values import ValueMethod, first_best
 
 __all__ = ["Bluffing"]
 
-_STEP = 8.0  # along the gradient
-_TRACE, _VALUE_TRACE = 0.4, 0.85  # the λ of GAE, and that of the values' own targets
+_STEP = 2.0  # along the gradient
+_TRACE, _VALUE_TRACE = 0.8, 0.85  # the λ of GAE, and that of the values' own targets
 _STRETCH = 24  # steps, after which a game is learnt from: older ones are of an older policy
 _FIRST_ENTROPY, _LAST_ENTROPY = 0.06, 0.04  # its weight, in typical advantages
 _POLICY_WEIGHT = 0.3  # of each output in training
