@@ -357,6 +357,4 @@ class Layout:
         self.has_tray = has_tray  # it starts with dice, whose room is kept while there are none
         self.players: tuple[str, ...] = ()  # by seat, which gives each their colour
         self.in_cells: Mapping[Move, str] = {}  # the legal moves that parts offer, with their texts
-        self.holdable = set[
-            int
-        ]()  # the places of the dice that some legal move holds, or like ones
+        self.holdable: set[int] = set()  # the places of dice like those that a legal move holds
