@@ -94,10 +94,12 @@ def test_undo_passes_over_bots_saves_and_changes_nothing_when_refused():
     assert error_of(sitting.undo).code == "undo_reveals_dice" and len(sitting.game.history) == 1
 
 
-def test_a_bots_call_cannot_be_undone_to_peek():
+@pytest.mark.parametrize(("bid", "reply"), [("bid 10 6", "Liar"), ("bid 1 2", "Counter bids")])
+def test_a_bots_reply_cannot_be_undone_to_read_its_dice(bid, reply):
     sitting = Sitting(Game(LiarsDice(), ["Ann", "Counter"], 1), Lineup(LiarsDice(), OPPONENTS))
-    sitting.play("roll"), sitting.play_bot(), sitting.play("bid 10 6"), sitting.play_bot()
-    assert "Liar" in sitting.log()[-2] and error_of(sitting.undo).code == "undo_reveals_dice"
+    sitting.play("roll"), sitting.play_bot(), sitting.play(bid), sitting.undo()
+    sitting.play(bid), sitting.play_bot()
+    assert reply in " ".join(sitting.log()) and error_of(sitting.undo).code == "undo_reveals_dice"
 
 
 @pytest.mark.parametrize("rules", [Race(target=10), FiveDice()], ids=str)

@@ -198,7 +198,8 @@ class Game(Generic[StateT]):
 
         Args:
             force: Take back even a seeded throw or deal, or a move that depended on a secret.
-            player: Refuse unless the move was this player's own.
+            player: Refuse unless the move was this player's own. They may take back a move that
+                showed only their own secret.
             expect: Refuse unless this is the game's `revision`.
         """
         require_instance(force, bool, "force must be True or False", "Give a name as player=.")
@@ -214,9 +215,13 @@ class Game(Generic[StateT]):
                     f"the last move was {last.player}'s, so {name} cannot take it back.",
                     "not_your_turn",
                 )
-            if not force and revealed_dice(last):
-                why = "the same dice would come again" if last.thrown else "it showed hidden dice"
-                why = "the same cards would come again" if last.dealt and not last.thrown else why
+            readers = [name] if name else self.players  # anyone who may be asking
+            if not force and any(revealed_dice(last, reader) for reader in readers):
+                why = "it showed a secret"
+                if last.thrown and not last.real:
+                    why = "the same dice would come again"
+                elif last.dealt and not last.dealing.real:
+                    why = "the same cards would come again"
                 what = "a throw" if last.thrown else "that move"
                 message = f"{what} cannot be taken back, except by force, since {why}."
                 raise IllegalMove(message, "undo_reveals_dice")

@@ -128,15 +128,21 @@ class Sitting:
         return self.lineup.hint(self._as_seen_by(player or self._person()), seconds)
 
     def undo(self, player: str | None = None) -> None:
-        """Take back a person's last move and the bots' since, unless that would show dice early."""
-        # A bot's dice come again too, but it cannot profit by that. A person could by its secrets,
-        # or by knowing the next card.
-        force = not traits_of(self.game.rules).has_secrets
+        """Take back a person's last move and the bots' since, unless that would show dice early.
+
+        With secrets, a bot's move is never taken back, since it tells of what the bot holds.
+        """
+        steps = itertools.takewhile(lambda step: step.player in self.bots, self.game.history[::-1])
+        replies = list(steps)
+        if replies and traits_of(self.game.rules).has_secrets:
+            message = f"that cannot be taken back, since you have seen {replies[0].player} move."
+            raise IllegalMove(message, "undo_reveals_dice")
+        if player is None and len(self.people) == 1:
+            player = self.people[0]
         try:
             for game in copy.copy(self.game), self.game:  # a trial first: a refusal changes nothing
-                steps = reversed(game.history)
-                for step in itertools.takewhile(lambda each: each.player in self.bots, steps):
-                    game.undo(force and not step.dealt)
+                for step in replies:  # a bot cannot profit by dice that come again
+                    game.undo(force=not step.dealt)
                 game.undo(player=player)
         except IllegalMove as refusal:
             if refusal.code != "undo_reveals_dice":

@@ -41,10 +41,12 @@ def check_secrets(
         twins.setdefault(f"{str(each)!r} with {chance}" if chance else repr(str(each)), twin)
     note_step(move)
     for player in None, *game.players:
-        _check_what_is_shown(twins, player)
+        _check_what_is_shown(twins, player, rng)
 
 
-def _check_what_is_shown(twins: dict[str, Game[Any]], player: str | None) -> None:
+def _check_what_is_shown(
+    twins: dict[str, Game[Any]], player: str | None, rng: random.Random
+) -> None:
     """Compare games that differ in their last step, which their labels describe."""
     by_position: dict[object, str] = {}
     by_view: dict[object, str] = {}
@@ -58,17 +60,42 @@ def _check_what_is_shown(twins: dict[str, Game[Any]], player: str | None) -> Non
         other = by_position.setdefault(seen, label)
         is_other_secret = twins[other].state != twin.state and player != last.player
         if is_other_secret and views[other]["last_events"] != views[label]["last_events"]:
-            # Only a warning, as the rules may mean to announce a move that they do not record.
-            warn(
-                f"the events of {kind_of(last.move)} in {twin.rules.title} tell others of a choice "
-                f"that the state keeps secret. {_HIDE_IT} If it is no secret, keep it in a "
-                "public field."
-            )
+            _warn_of_events(last.move, twin.rules.title)
+        elif is_other_secret and not twin.over:
+            pair = twins[other].state, twin.state
+            if move := _move_that_tells(*pair, player, rng):
+                _warn_of_events(move, twin.rules.title)
         own_step = (last.move, last.thrown) if player == last.player else None
         other = by_view.setdefault((own_step, json.dumps(views[label])), label)
         if other != label:
             screens = {each: screen_of(each) for each in (other, label)}
             _require_equal(screens, player, "Hide it in seen_by, and not only in view.")
+
+
+def _move_that_tells(
+    one: State, other: State, player: str | None, rng: random.Random
+) -> Move | None:
+    """Try another player's move in two positions. Return it if only its events tell them apart."""
+    referee = referee_for(one.rules)
+    try:
+        move = rng.choice(referee.playable(one))
+        throws = [referee.throw_for(each, referee.admit(each, move)[0]) for each in (one, other)]
+        thrown = throws[0].sample(rng)
+        (first, told), (second, also) = (referee.apply(s, move, thrown, None) for s in (one, other))
+    except Exception:  # it is legal in only one, or has a fault that play will report with its move
+        return None
+    is_kept = first != second and referee.seen_by(first, player) == referee.seen_by(second, player)
+    is_told = referee.events_seen_by(told, player) != referee.events_seen_by(also, player)
+    is_comparable = throws[0].parts == throws[1].parts and player != one.player
+    return move if is_comparable and is_kept and is_told and not first.over else None
+
+
+def _warn_of_events(move: Move | None, title: str) -> None:
+    # Only a warning, as the rules may mean to announce what they do not record.
+    warn(
+        f"the events of {kind_of(move)} in {title} tell others something that the state keeps "
+        f"secret. {_HIDE_IT} If it is no secret, keep it in a public field."
+    )
 
 
 def _screen(game: Game[Any], player: str | None) -> dict[str, object]:
