@@ -44,6 +44,16 @@ def test_pieces_stay_inside_their_space_apart_and_counted(width, height, text, o
     assert sorted(counted) == sorted(owners)
 
 
+@pytest.mark.parametrize("space", ["upper", "lower"])
+def test_unlike_pieces_stack_upwards_with_labels_of_their_own(space):
+    spaces = [Space("upper", 0, 0, height=4), Space("lower", 0, 5, height=4)]
+    pieces = [Piece(space, colour=colour) for colour in ("blue", "brown", "red")]
+    tokens = [each[0] for each in picture(Board(Map("", spaces, pieces))).findall("*[@data-kind]")]
+    depths = [float(re.findall(r"[\d.]+", token.get("transform"))[1]) for token in tokens]
+    assert depths[0] > depths[1] > depths[2]
+    assert [token.find(".//text").text for token in tokens] == ["be", "bn", "r"]
+
+
 def test_only_legal_moves_are_offered_and_one_destination_takes_one_tap():
     pieces = [
         *[Piece(1, player="Ann", moves={2: Go(2), 3: Go(3), 9: Go(9)})] * 2,

@@ -78,6 +78,8 @@ def _as_moves(given: Mapping[Any, Move] | None) -> Mapping[Any, Move]:
 class Space:
     """A place on a `Map`. Pieces stack along one that is longer than it is wide.
 
+    Like pieces stack from the nearer edge of the map, and unlike ones upwards, in their order.
+
     `x` and `y` are its top left corner, in a grid whose squares each hold one piece. Pieces, links
     and the log use its `name`, and its `text` is written on it. A tap plays its `move`, while that
     is legal. A `"triangle"` points to the middle row of the map.

@@ -40,7 +40,14 @@ class Stacking:
 
     def label_of(self, piece: Piece) -> str:
         """Return what is written on a piece, so that colour alone never tells it from others."""
-        return self.letters.get(piece.player or "", "") + piece.text or (piece.colour or "o")[0]
+        if label := self.letters.get(piece.player or "", "") + piece.text:
+            return label
+        colour, others = (
+            piece.colour or "o",
+            {each.colour for each in self._pieces} - {piece.colour},
+        )
+        is_ambiguous = any(other and other[0] == colour[0] for other in others)
+        return colour[0] + colour[-1] * is_ambiguous
 
     def colour_of(self, piece: Piece) -> str:
         """Return a piece's own colour, or else its player's."""
@@ -84,7 +91,10 @@ class Stacking:
         counts = [len(alike) for alike in kinds.values()]
         while sum(counts) > len(counts) and sum(counts) > len(self.spots(space)):
             counts[counts.index(max(counts))] -= 1
-        spots = iter(self.spots(space, sum(counts)))
+        places = self.spots(space, sum(counts))
+        if len(kinds) > 1 and space.height > space.width:  # unlike pieces ride on each other
+            places.sort(key=lambda spot: (spot[0], -spot[1]))
+        spots = iter(places)
         for alike, count in zip(kinds.values(), counts, strict=True):
             label, rest = self.label_of(alike[0]), len(alike) - count + 1
             tokens = [Token(next(spots), 1, label) for _ in range(count - 1)]

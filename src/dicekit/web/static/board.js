@@ -40,11 +40,11 @@ function journeys(before, after) {
   });
 }
 
-function drawTrail(root, { map, paint, from: [x1, y1], to: [x2, y2] }) {
+function drawTrail(root, { map, paint, from: [x1, y1], to: [x2, y2], radius }) {
   const svg = all(root, ".dk-map svg")[map], trail = document.createElementNS("http://www.w3.org/2000/svg", "g");
   const line = `<path d="M${+x1} ${+y1} ${+x2} ${+y2}"/>`;
   trail.classList.add("dk-trail", paint);
-  trail.innerHTML = `${line}${line}<circle cx="${+x1}" cy="${+y1}" r="7"/><circle cx="${+x2}" cy="${+y2}" r="20"/>`;
+  trail.innerHTML = `${line}${line}<circle cx="${+x1}" cy="${+y1}" r="7"/><circle cx="${+x2}" cy="${+y2}" r="${+radius || 20}"/>`;
   svg?.insertBefore(trail, svg.querySelector(".dk-stack"));
 }
 
@@ -61,7 +61,7 @@ function changeMarker(root) {
       if (typeof old === "string" && old !== each.content) news.push({ key });
     }
     for (const [from, to] of last ? journeys(last.pieces, now.pieces) : []) {
-      news.push({ map: to.map, paint: to.paint, from: [from.x, from.y], to: [to.x, to.y] });
+      news.push({ map: to.map, paint: to.paint, from: [from.x, from.y], to: [to.x, to.y], radius: to.token.querySelector("circle").r.baseVal.value + 2.5 });
       if (matchMedia("(prefers-reduced-motion: reduce)").matches) continue;
       to.token.firstChild.animate({ translate: [`${from.x - to.x}px ${from.y - to.y}px`, "0 0"] }, { duration: 400, easing: "ease-in-out" });
     }
