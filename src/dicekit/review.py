@@ -79,7 +79,7 @@ class Account:
 
     Attributes:
         total: The points on the card.
-        par: The mean under best play; in Farkle, for the turns that they had.
+        par: The mean under best play, after any opening deal; in Farkle, for their turns.
         luck: How much more the dice gave than could be expected of them, throw by throw. The
             mistakes of others count here too, where they help.
         loss: The losses of all their decisions together.
@@ -109,6 +109,7 @@ class Review(Sequence[Decision]):
     exact: bool = attrs.field(default=True, kw_only=True)
     _sign: int = attrs.field(default=1, kw_only=True)
     _is_payoff: bool = attrs.field(default=False, kw_only=True)
+    _was_dealt: bool = attrs.field(default=False, kw_only=True)
 
     @property
     def mistakes(self) -> tuple[Decision, ...]:
@@ -161,6 +162,8 @@ class Review(Sequence[Decision]):
             )
         if self.skipped:
             legend += f"\nThe first {self.skipped:,} moves are too far from the end to be judged."
+        elif self._was_dealt:
+            legend += "\nPar is counted after the opening deal, and so includes its luck."
         return "\n".join([*columns(rows), legend, heading, *worst[:_MISTAKES_SHOWN]])
 
     def __repr__(self) -> str:
@@ -233,6 +236,7 @@ def review(game: Game[Any], solution: Solution[Any] | None = None) -> Review:
         skipped,
         sign=sign,
         is_payoff=is_payoff,
+        was_dealt=bool(game.opening_events),
         exact=solution.exact,
     )
 

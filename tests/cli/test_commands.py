@@ -123,6 +123,7 @@ def test_check_sends_a_large_game_to_learning(dicekit, monkeypatch):
     monkeypatch.setattr("dicekit.bots.best._SMALL_GAME", 100)
     shown = dicekit("check", ROOT / "examples" / "summit.py", "--games", 1)
     assert "too large to solve in seconds" in shown and "summit.py:Summit" in shown
+    assert "solver.solve_duel" in shown and "imagine" not in shown
 
 
 def test_check_names_the_solver_that_takes_secrets(dicekit):

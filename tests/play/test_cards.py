@@ -11,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dicekit import Game, Pile, Said, State, bots, fair, hidden, per_player
+from dicekit.review import review
 from dicekit.simulation import play_game
 from dicekit.solver import solve
 from dicekit.table import Sitting
@@ -61,7 +62,7 @@ def test_wrong_real_cards_change_nothing(cards, code):
     assert error_of(game.play, "lay 1", dealt=cards).code == code and game.to_json() == before
     game.play("lay 1", dealt=[" 5"])
     assert game.state.hand[0] == Pile([2, 5])
-    game.undo()
+    game.undo(player="Ann")
     assert game.state.hand[0] == Pile([1, 2])
 
 
@@ -113,6 +114,28 @@ def test_a_person_cannot_peek_by_undoing_a_bots_deal():
     sitting = Sitting(game)
     sitting.play("lay 0"), sitting.play_bot()
     assert error_of(sitting.undo).code == "undo_reveals_dice" and game.revision == 2
+
+
+def test_a_review_says_that_par_follows_the_opening_deal():
+    assert "after the opening deal" in str(review(Game(Drawing())))
+    assert "deal" not in str(review(Game(Drawing(count=0))))
+
+
+def test_only_its_owner_takes_back_a_card_that_was_shown():
+    game = Game(variant(Shedding, end_turn=lambda _, state: state.pass_turn())(), ["Ann", "Bob"], 1)
+    game.play(game.moves()[0])
+    assert error_of(game.undo).code == "undo_reveals_dice"
+    game.undo(player="Ann")
+    assert not game.state.table
+
+
+def test_the_check_finds_an_earlier_secret_in_an_event():
+    def apply(self, state, move, thrown):
+        told = [Said(str(state.hand[state.seat - 1]))] if isinstance(move, Lay) else []
+        return Shedding.apply(self, state, move, thrown)[0], told
+
+    with pytest.warns(UserWarning, match="events of Lay .* keeps secret"):
+        check_rules(variant(Shedding, apply=apply)(), games=3)
 
 
 def test_a_card_laid_face_up_is_told_and_a_buried_one_is_not():

@@ -91,6 +91,10 @@ def test_exact_wins_under_any_goal(prizes, lowest_wins, teams, asks):
         assert row["first_wins"] == pytest.approx(max(v[0] for v in after_moves(()).values()))
 
 
+def test_the_table_shows_how_far_apart_the_later_seats_are():
+    assert "0.0% (exact) 0.0% to 100.0%" in words(balance(Script(points=(1, 2, 3)), 3, games=3))
+
+
 def test_its_games_are_those_of_simulate_on_every_row():
     report = balance(Race(), 3, vary={"target": [6, 9]}, bot=RANDOM, games=60, seed=4)
     for row in report.rows():

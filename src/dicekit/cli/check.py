@@ -69,5 +69,8 @@ def _solver(lineup: Lineup) -> Iterator[str]:
     yield f"Solver and coach: {'too large to solve in seconds.' if is_large else refusal}"
     yield from filter(None, [lineup.tip(players)])
     if is_large:
-        solver = "solve_duel" if traits_of(lineup.rules).has_secrets else "solve"
-        yield f"If it may be small, dicekit.solver.{solver} goes further, and tells what it needs."
+        traits = traits_of(lineup.rules)
+        solver = "solve_duel" if traits.goal.side_count(players) == 2 else "solve"
+        first = "" if traits.has_key or traits.has_secrets else "write a search_key. Then "
+        if solver == "solve_duel" or not traits.has_secrets:
+            yield f"If it may be small, {first}dicekit.solver.{solver} goes further."

@@ -60,7 +60,7 @@ def verdicts(
         if verdict:
             (beaten if verdict > 0 else stronger).append(rival.name)
     if stronger:
-        yield f"It is weaker than {join_words(stronger, 'and')}. {_REMEDY}"
+        yield f"It is weaker than {join_words(stronger, 'and')}, yet gives the hints. {_REMEDY}"
     elif beaten:
         yield f"It is shown to beat {join_words(beaten, 'and')}."
     else:

@@ -69,7 +69,8 @@ class Lineup:
         """A sentence that lists the bots. It claims an order only for a built-in game's ladder."""
         is_measured = self.file is None and not self.opponents and LEARNER not in self.bots
         is_measured &= BUILT_IN.get(self.rules.name) is type(self.rules)
-        return f"Bots{', weakest first' * is_measured}: {', '.join(self.bots)}."
+        more = "" if traits_of(self.rules).can_imagine else " Bots that search need imagine."
+        return f"Bots{', weakest first' * is_measured}: {', '.join(self.bots)}.{more}"
 
     def names_of_bots(self, players: int) -> list[str]:
         """List the bots that are worth offering to a table of `players`."""

@@ -111,12 +111,16 @@ class BalanceReport:
         result = "wins" if first.is_for_the_win else result
         names = ["turns", "decisions", *["ties"] * (first.sides > 1)]
         names += ["lead_changes", "comebacks"] * any(row.has_lead for row in rows)
-        results = [[*first.options, "bot", "first " * (first.sides > 1) + result, "skill"]]
+        heads = ["first " * (first.sides > 1) + result, *["others"] * (first.sides > 2)]
+        results = [[*first.options, "bot", *heads, "skill"]]
         play = [[*first.options, *(name.replace("_", " ") for name in names)]]
         for row in rows:
             options = list(map(str, row.options.values()))
             skill = row["skill"].short if row.has("skill") and row["decisions"].value else "-"
-            results.append([*options, row.bot, f"{row.results[0]}{' (exact)' * row.exact}", skill])
+            own = [f"{row.results[0]}{' (exact)' * row.exact}"]
+            if first.sides > 2:
+                own.append(f"{min(row.results[1:]).rounded} to {max(row.results[1:]).rounded}")
+            results.append([*options, row.bot, *own, skill])
             play.append([*options, *(row[name].short for name in names)])
         return [results, play]
 
