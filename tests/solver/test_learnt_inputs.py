@@ -9,11 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from crossings import Crossings
-from dicekit import Game, Pile, Roll, bots, per_player
+from dicekit import Game, Pile, Roll, bots, per_player, per_turn
 from dicekit.simulation import simulate
 from dicekit.solver import learn, load
 from dicekit.solver.learning.comparisons import compared
-from dicekit.solver.learning.inputs import details_for, sample_for
+from dicekit.solver.learning.inputs import Inputs, details_for, sample_for
 from dicekit.solver.learning.lookahead import Lookahead
 from liars_dice import LiarsDice
 from tests.card_games import Shedding
@@ -59,6 +59,20 @@ def test_places_are_summed_by_who_leads(counts, worths):
     wanted = [sum(signs), sum(map(int.__mul__, signs, worths))]
     assert one(["places", BY_SEAT, [[6, 7]]], counts + worths)[:2] == wanted
     assert one(["leads", BY_SEAT], counts) == leads
+
+
+@attrs.frozen
+class Laned(Counted):
+    kept: tuple = per_player((0, 0, 0))
+    gained: tuple = per_turn((0, 0, 0))
+
+
+def test_a_turns_gains_are_added_to_the_movers_own_places():
+    rules = variant(Race, start=lambda s, p: Laned.new(s, p))(target=8)
+    state = Game(rules, 2).state.replace(seat=1, kept=((9, 9, 9), (1, 2, 3)), gained=(10, 0, 30))
+    details = details_for(sample_for(rules, 2))
+    numbers = Inputs(rules, details)([state], [None])[0].tolist()
+    assert [11, 2, 33] in (numbers[at : at + 3] for at in range(len(numbers)))
 
 
 @attrs.frozen

@@ -1,11 +1,12 @@
 """Numbers that compare the seats, worked out from the numbers of a position.
 
-A network is slow to find out by itself who leads, in which place, or whose piece is near whose.
-A *plan* lists such comparisons as plain data, `[kind, *details]`, with the indexes of the numbers
-that each reads. A learnt file holds it, so give a change a new name.
+A network is slow to find out by itself who leads where, whose piece is near whose, or what a turn
+would bring. A *plan* lists such comparisons as plain data, `[kind, *details]`, with the indexes of
+the numbers that each reads. A learnt file holds it, so give a change a new name.
 """
 
 import functools
+import itertools
 from collections.abc import Callable, Container, Iterator
 from typing import Any
 
@@ -39,7 +40,16 @@ def plan_for(
         is_number = players > 1 and shape in (["number"], ["optional", ["number"]])
         if is_number and set(np.unique(samples[:, own[-1]])) == set(range(players)):
             plan.append(["seat", own.tolist(), players])
-    return plan + list(_named_faces(fields, indexes, samples))
+    return [*plan, *_gains(fields, indexes, per_turn), *_named_faces(fields, indexes, samples)]
+
+
+def _gains(fields: list[Any], indexes: list[Any], per_turn: Container[str]) -> Iterator[list[Any]]:
+    """Pair a turn's row of numbers with each like row of the mover's, to which it may be added."""
+    rows = list(zip(fields, indexes, strict=True))
+    for ((name, by_seat, shape), gains), ((_, is_own, own), kept) in itertools.product(rows, rows):
+        is_row = _place_count(shape) == len(gains) > 0 and name in per_turn and not by_seat
+        if is_row and is_own and own[1][0] == shape:
+            yield ["gains", kept[: len(gains)].tolist(), gains.tolist()]
 
 
 def _named_faces(fields: list[Any], indexes: list[Any], samples: Singles) -> Iterator[list[Any]]:
@@ -127,6 +137,11 @@ def _places(numbers: Singles, indexes: list[list[int]], worths: list[list[int]])
     return (tests @ by_worth).reshape(len(numbers), -1)
 
 
+def _with_gains(numbers: Singles, kept: list[int], gains: list[int]) -> Any:
+    """What the first seat would have in each place, if it kept the gains of its turn."""
+    return numbers[:, kept] + numbers[:, gains]
+
+
 def _progress(numbers: Singles, indexes: list[list[int]], low: float, high: float) -> Any:
     """For each seat and stretch of the track, how much of that its pieces have passed."""
     ends = np.unique([low, *np.arange(low + 1, high, 2 * _BAND), high - 1, high]).astype(np.float32)
@@ -171,15 +186,15 @@ def _faces(numbers: Singles, indexes: list[list[int]], faces: list[int], named: 
 def _seat(numbers: Singles, indexes: list[int], players: int) -> Any:
     """A number that may be a seat, counted from the first seat. `Features` writes that one."""
     relative = (numbers[:, indexes[-1]] - numbers[:, 2 + players]) % players
-    return (relative[:, None] == np.arange(players)) * numbers[:, indexes[:-1]].prod(axis=1)[
-        :, None
-    ]
+    is_there = numbers[:, indexes[:-1]].prod(axis=1, keepdims=True)
+    return (relative[:, None] == np.arange(players)) * is_there
 
 
 _COMPARISONS: dict[str, Callable[..., Any]] = {
     "leads": _leads,
     "sums": _sums,
     "places": _places,
+    "gains": _with_gains,
     "progress": _progress,
     "distances": _distances,
     "faces": _faces,
