@@ -15,6 +15,7 @@ from dicekit.solver import learn, load
 from dicekit.solver.learning.comparisons import compared
 from dicekit.solver.learning.inputs import Inputs, details_for, sample_for
 from dicekit.solver.learning.lookahead import Lookahead
+from dicekit.solver.learning.network import Network
 from liars_dice import LiarsDice
 from tests.card_games import Shedding
 from tests.helpers import ROOT
@@ -146,6 +147,22 @@ def test_a_bluffer_sees_only_its_own_cup_and_mixes_its_moves(tmp_path):
     assert len(answers[0][0]) > 1 and sum(answers[0][0].values()) == pytest.approx(1)
     table = [bots.following(learnt), bots.random_bot()]
     assert simulate(rules, table, 300, seed=1).by_bot[0].win_rate > 0.65
+
+
+@pytest.mark.parametrize("players", [2, 3])
+def test_only_a_bluffer_for_two_is_the_mean_of_its_later_networks(players, monkeypatch):
+    biases, rescale = [], Network.rescale
+
+    def noting(self, targets):
+        rescale(self, targets)
+        biases.append(self.arrays["first_bias"].copy())
+
+    monkeypatch.setattr(Network, "rescale", noting)
+    monkeypatch.setattr("dicekit.solver.learning.training._LEAST_STEPS", 0)
+    learnt = learn(LiarsDice(dice_each=1), players, games={2: 1200, 3: 400}[players], seed=1)
+    means = [np.mean(biases[first:], axis=0) for first in range(1, len(biases) - 1)]
+    bias = learnt._network.arrays["first_bias"]
+    assert any(np.allclose(bias, mean, atol=1e-6) for mean in means) == (players == 2)
 
 
 def test_three_players_with_hands_learn_to_score():

@@ -53,6 +53,8 @@ class Bluffing(ValueMethod):
             details = details_for(sample) | {"advantage": 0.0}
             details["moves"] = move_details_for(sample, details["plan"])
         super().__init__(rules, players, details)
+        # Two sides circle around an equilibrium, so their mean is much harder to exploit.
+        self.training = self.training._replace(averages=self._goal.side_count(players) == 2)
         self._move_features, self._policy = MoveFeatures(details["moves"]), len(self.weights)
         self.weights = [*self.weights, *[_POLICY_WEIGHT] * self._move_features.count]
 

@@ -30,6 +30,7 @@ class Training(NamedTuple):
     reuse: int = 8  # how often each position is learnt from
     whitens: bool = False  # see `Network.whiten`
     traces: float = 40  # `Exploration.traces` at the end
+    averages: bool = False  # whether the result is the mean of the later networks, not the last
 
 
 class Exploration:

@@ -25,6 +25,7 @@ _BATCH, _LAST_STEPS = 256, 200  # the positions of a step; the steps after Ctrl-
 _NOISE, _TRUST, _LEAST_WINDOW = 0.2, 2, 2000
 _WINDOW_BYTES = 200_000_000
 _NEW_RAMPS = (0.04, 0.2)  # the shares of the run at which better play has met new values
+_AVERAGED_FROM, _LEAST_STEPS = 0.4, 500  # the share of all learning, and the steps of this run
 clock = time.monotonic
 
 
@@ -74,7 +75,7 @@ def train(
         if not played:
             raise
         trainer.cool_down()
-    return trainer.network, played
+    return trainer.mean or trainer.network, played
 
 
 def _settle(settings: Exploration, method: Method, progress: float) -> None:
@@ -90,7 +91,8 @@ class _Trainer:
             self.network = Network(start.classes, {k: v.copy() for k, v in start.arrays.items()})
         self._method, self._weights, self._rng = method, np.array(method.weights, np.float32), rng
         self._rows = np.zeros((0, 0), np.float32)  # a ring of inputs, each with its targets
-        self._seen = self._steps = 0
+        self._seen = self._steps = self._averaged = 0
+        self.mean: Network | None = None  # of the later networks, if the method asks for it
         self._ramps_due = [*[0.0] * (not start), *_NEW_RAMPS]
 
     @property
@@ -113,6 +115,7 @@ class _Trainer:
         ):
             linear = frozenset(self._method.linear)
             self.network.add_ramps(self._some(5000)[:, :-outputs], linear, self._rng)
+            self.mean, self._averaged = None, 0
         while self._steps * _BATCH < self._seen * self._method.training.reuse:
             self._step(progress)
 
@@ -130,9 +133,18 @@ class _Trainer:
             self.network.whiten(self._some(5000)[:, :-outputs])
         if not self._steps % 20:
             self.network.rescale(self._some(2000)[:, -outputs:])
+            is_late = progress > _AVERAGED_FROM and self._steps >= _LEAST_STEPS
+            if is_late and self._method.training.averages:
+                self._add_to_mean()
         batch = self._some(_BATCH)
         self.network.fit(batch[:, :-outputs], batch[:, -outputs:], self._weights, rate)
         self._steps += 1
+
+    def _add_to_mean(self) -> None:
+        self._averaged += 1
+        mean, now = (self.mean or self.network).arrays, self.network.arrays
+        arrays = {name: old + (now[name] - old) / self._averaged for name, old in mean.items()}
+        self.mean = Network(self.network.classes, arrays)
 
     def _some(self, count: int) -> Singles:
         window = max(_LEAST_WINDOW, int(self._method.training.window_share * self._seen))
