@@ -1,5 +1,6 @@
 """Seeded dice. What a seed gives is promised for good, so nothing here may change a face."""
 
+import functools
 import hashlib
 import itertools
 import re
@@ -54,6 +55,7 @@ def numbered_seed(seed: str, number: int) -> str:
     return f"{seed}/{number}"
 
 
+@functools.lru_cache(maxsize=256)
 def fair_limit(sides: int) -> int:
     """Return the bound below which 16-bit words fall evenly on the faces."""
     return 65536 - 65536 % sides

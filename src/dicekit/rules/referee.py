@@ -32,7 +32,6 @@ from dicekit.core.state import (
     eliminated_of,
     is_plain,
     plain_after_throw,
-    require_state,
     with_throw_counted,
 )
 from dicekit.rules.dealer import Dealer, Pick
@@ -167,8 +166,6 @@ class Referee(Generic[StateT]):
             raise _not_a_move(move)
         if state.over:
             raise game_over()
-        if pending_deals(state):
-            require_state(state, "a move")
         rules = self._rules
         if isinstance(move, _BOX_MOVES) and move.category not in self._box_names:
             move = self._by_own_name(move)

@@ -26,7 +26,7 @@ from dicekit.core.notation.cards import RealCards
 from dicekit.core.notation.moves import MoveReader, by_faces, by_label, without_brackets
 from dicekit.core.plain_data import plain_data
 from dicekit.core.scorecard import Scorecard, summary_of
-from dicekit.core.state import StateT, asking_of
+from dicekit.core.state import StateT, asking_of, require_state
 from dicekit.rules.default_board import default_board
 from dicekit.rules.features.default import default_features
 from dicekit.rules.referee import referee_for, traits_of
@@ -251,6 +251,7 @@ class RuleSet(abc.ABC, Generic[StateT]):
         >>> events
         (Rolled(player='Ann', dice=Dice([4, 4, 4, 2, 6])),)
         """
+        require_state(state, "a move")
         referee = referee_for(self)
         move, places = referee.admit(state, move)
         thrown, cards = referee.read_throw(state, move, faces, len(places)), RealCards(dealt)

@@ -203,12 +203,11 @@ class ScorecardRules(RuleSet[ScorecardState]):
         events: list[Event] = [_scored(player, name, points, table.labels[box], struck, entry.dice)]
         for bonus in earned:
             events.append(BonusEarned(player, bonus.name, bonus.points))
-        cards = (*cards[:seat], card, *cards[seat + 1 :])
         if table.carry_rolls:
             saved = [*state.saved_rolls] or [0] * len(cards)
             saved[seat] = state.rolls_left
             state = state.replace(saved_rolls=tuple(saved))
-        return self.end_turn(state.replace(cards=cards)), events
+        return self.end_turn(state.with_card(card)), events
 
     def _merged(self, state: ScorecardState, roll: Roll, thrown: Dice) -> Dice:
         faces = list(state.dice or ())

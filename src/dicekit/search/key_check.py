@@ -239,7 +239,8 @@ class KeyCheck:
         fields = _seat_and_own_fields(kind)
         if kind is not type(other) or fields(one) != fields(other):
             return False
-        return self._graph.has_shifted or totals_of(one) == totals_of(other)
+        shares_cards = one.cards is other.cards  # as many do, which is quick to tell
+        return shares_cards or self._graph.has_shifted or totals_of(one) == totals_of(other)
 
 
 @functools.lru_cache(maxsize=256)
