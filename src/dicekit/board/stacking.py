@@ -30,6 +30,7 @@ class Stacking:
         self.left, self.top = min(s.x for s in spaces), min(s.y for s in spaces)
         self.width = max(s.x + s.width for s in spaces) - self.left
         self.height = max(s.y + s.height for s in spaces) - self.top
+        self._own_colours = {piece.colour for piece in part.pieces if piece.colour}
         owners = [piece.player for piece in part.pieces if piece.player]
         names = list(dict.fromkeys([*players, *owners]))
         letters = [name[:1].upper() for name in names]
@@ -42,11 +43,8 @@ class Stacking:
         """Return what is written on a piece, so that colour alone never tells it from others."""
         if label := self.letters.get(piece.player or "", "") + piece.text:
             return label
-        colour, others = (
-            piece.colour or "o",
-            {each.colour for each in self._pieces} - {piece.colour},
-        )
-        is_ambiguous = any(other and other[0] == colour[0] for other in others)
+        colour, others = piece.colour or "o", self._own_colours - {piece.colour}
+        is_ambiguous = any(other[0] == colour[0] for other in others)
         return colour[0] + colour[-1] * is_ambiguous
 
     def colour_of(self, piece: Piece) -> str:

@@ -57,7 +57,8 @@ def _tools(lineup: Lineup) -> Iterator[str]:
 
 
 def _solver(lineup: Lineup) -> Iterator[str]:
-    players = traits_of(lineup.rules).usual_players
+    traits = traits_of(lineup.rules)
+    players = traits.usual_players
     yield f"Trying to solve it for {pluralize(players, 'player', 'players')}..."
     best = best_play(lineup.rules, players)
     if (refusal := best.refusal) is None:
@@ -68,9 +69,8 @@ def _solver(lineup: Lineup) -> Iterator[str]:
     is_large = refusal.code == "too_large"
     yield f"Solver and coach: {'too large to solve in seconds.' if is_large else refusal}"
     yield from filter(None, [lineup.tip(players)])
-    if is_large:
-        traits = traits_of(lineup.rules)
-        solver = "solve_duel" if traits.goal.side_count(players) == 2 else "solve"
+    is_duel = traits.goal.side_count(players) == 2
+    if is_large and (is_duel or not traits.has_secrets):
+        solver = "solve_duel" if is_duel else "solve"
         first = "" if traits.has_key or traits.has_secrets else "write a search_key. Then "
-        if solver == "solve_duel" or not traits.has_secrets:
-            yield f"If it may be small, {first}dicekit.solver.{solver} goes further."
+        yield f"If it may be small, {first}dicekit.solver.{solver} goes further."

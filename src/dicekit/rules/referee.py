@@ -74,7 +74,7 @@ class Referee(Generic[StateT]):
         self.traits = Traits(rules, self)
         # A family's own `check` refuses exactly what its `moves` leaves out, and is far quicker.
         self._trusts_check = not {"moves", "check", "throws"} & self.traits.overridden
-        self._has_own_check = self._trusts_check or defines(rules, "check")
+        self._has_own_check = defines(rules, "check")
         self.has_plain_dice = "dice_for" not in self.traits.overridden and has_plain_dice(rules)
         self._throw = functools.lru_cache(maxsize=4096)(self._make_throw)
         self._plain_throw = functools.cache(

@@ -61,9 +61,9 @@ def _check_what_is_shown(
         is_other_secret = twins[other].state != twin.state and player != last.player
         if is_other_secret and views[other]["last_events"] != views[label]["last_events"]:
             _warn_of_events(last.move, twin.rules.title)
-        elif is_other_secret and not twin.over:
-            pair = twins[other].state, twin.state
-            if move := _move_that_tells(*pair, player, rng):
+        elif is_other_secret and not twin.over and player != twin.player:
+            move = _move_that_tells(twins[other].state, twin.state, player, rng)
+            if move:
                 _warn_of_events(move, twin.rules.title)
         own_step = (last.move, last.thrown) if player == last.player else None
         other = by_view.setdefault((own_step, json.dumps(views[label])), label)
@@ -86,7 +86,7 @@ def _move_that_tells(
         return None
     is_kept = first != second and referee.seen_by(first, player) == referee.seen_by(second, player)
     is_told = referee.events_seen_by(told, player) != referee.events_seen_by(also, player)
-    is_comparable = throws[0].parts == throws[1].parts and player != one.player
+    is_comparable = throws[0].parts == throws[1].parts
     return move if is_comparable and is_kept and is_told and not first.over else None
 
 

@@ -15,6 +15,9 @@ from dicekit.table import how_to_play
 
 __all__ = ["card_for", "form_for", "moments_of", "screen_for"]
 
+_MOST_SEATS = 8
+_SAMPLE_MOVES = 30
+
 
 def screen_for(game: Game[Any], viewer: str | None) -> dict[str, Any]:
     """Return a viewer's board, the last step's throw and big moments, and any result."""
@@ -33,10 +36,6 @@ def screen_for(game: Game[Any], viewer: str | None) -> dict[str, Any]:
         "moments": moments_of(game, viewer),
         "result": _result(game) if game.over else None,
     }
-
-
-_MOST_SEATS = 8
-_SAMPLE_MOVES = 30
 
 
 def moments_of(game: Game[Any], viewer: str | None) -> list[tuple[str, str]]:

@@ -6,7 +6,6 @@ the numbers that each reads. A learnt file holds it, so give a change a new name
 """
 
 import functools
-import itertools
 from collections.abc import Callable, Container, Iterator
 from typing import Any
 
@@ -45,11 +44,12 @@ def plan_for(
 
 def _gains(fields: list[Any], indexes: list[Any], per_turn: Container[str]) -> Iterator[list[Any]]:
     """Pair a turn's row of numbers with each like row of the mover's, to which it may be added."""
-    rows = list(zip(fields, indexes, strict=True))
-    for ((name, by_seat, shape), gains), ((_, is_own, own), kept) in itertools.product(rows, rows):
-        is_row = _place_count(shape) == len(gains) > 0 and name in per_turn and not by_seat
-        if is_row and is_own and own[1][0] == shape:
-            yield ["gains", kept[: len(gains)].tolist(), gains.tolist()]
+    pairs = list(zip(fields, indexes, strict=True))
+    by_seats = [(shape[1][0], own) for (_, by_seat, shape), own in pairs if by_seat]
+    for (name, by_seat, shape), gains in pairs:
+        if name in per_turn and not by_seat and _place_count(shape) == len(gains) > 0:
+            alike = (own[: len(gains)] for seat_shape, own in by_seats if seat_shape == shape)
+            yield from (["gains", kept.tolist(), gains.tolist()] for kept in alike)
 
 
 def _named_faces(fields: list[Any], indexes: list[Any], samples: Singles) -> Iterator[list[Any]]:

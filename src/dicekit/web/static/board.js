@@ -44,7 +44,7 @@ function drawTrail(root, { map, paint, from: [x1, y1], to: [x2, y2], radius }) {
   const svg = all(root, ".dk-map svg")[map], trail = document.createElementNS("http://www.w3.org/2000/svg", "g");
   const line = `<path d="M${+x1} ${+y1} ${+x2} ${+y2}"/>`;
   trail.classList.add("dk-trail", paint);
-  trail.innerHTML = `${line}${line}<circle cx="${+x1}" cy="${+y1}" r="7"/><circle cx="${+x2}" cy="${+y2}" r="${+radius || 20}"/>`;
+  trail.innerHTML = `${line}${line}<circle cx="${+x1}" cy="${+y1}" r="7"/><circle cx="${+x2}" cy="${+y2}" r="${+radius}"/>`;
   svg?.insertBefore(trail, svg.querySelector(".dk-stack"));
 }
 
